@@ -1,0 +1,1 @@
+"""Plain-language browser workflows to labelled packet traces."""

@@ -1,0 +1,1 @@
+"""Operators, DAG support and a local Airflow."""

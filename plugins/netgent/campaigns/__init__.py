@@ -1,0 +1,1 @@
+"""Cells, quotas and batches."""

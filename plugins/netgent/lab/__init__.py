@@ -1,0 +1,1 @@
+"""Local sites for the demo, tests and benchmarks."""

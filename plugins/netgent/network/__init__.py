@@ -1,0 +1,1 @@
+"""Namespaces, conditions and capture."""

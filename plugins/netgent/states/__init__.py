@@ -1,0 +1,1 @@
+"""Concrete states, programs and pages, as pure data."""

@@ -1,0 +1,86 @@
+"""What one run of a program leaves behind. Times are Unix seconds, which is the capture's clock."""
+
+from enum import StrEnum
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Outcome(StrEnum):
+    COMPLETED = "completed"
+    FAILED = "failed"
+    DRIFTED = "drifted"
+    STUCK = "stuck"
+    BLOCKED = "blocked"
+    TIMED_OUT = "timed_out"
+    UNREACHABLE = "unreachable"
+    CRASHED = "crashed"
+
+
+class Event(Struct, frozen=True, omit_defaults=True):
+    """One line of `events.jsonl`: the interval of a state, or of an action inside it."""
+
+    kind: Literal["state", "action"]
+    state: str
+    start_s: float
+    end_s: float
+    action: str | None = None
+    """The action's type, such as `click`."""
+    detail: str | None = None
+    """What the action was told to do, or why this state was chosen over others that held."""
+    revision: str | None = None
+
+
+class Request(Struct, frozen=True):
+    """One line of `requests.jsonl`. Its URL keeps the names in the query, but not their values."""
+
+    url: str
+    method: str
+    resource_type: str
+    start_s: float
+    end_s: float | None = None
+    status: int | None = None
+    error: str | None = None
+
+
+class QoeSample(Struct, frozen=True):
+    """One line of `qoe.jsonl`: a media element at one moment."""
+
+    time_s: float
+    event: str
+    """`sample`, or the media event that prompted it, such as `playing`, `waiting` or `seeked`."""
+    media: str
+    """Tells apart the media elements of a run."""
+    position_s: float
+    buffer_s: float
+    width: int
+    height: int
+    frames: int
+    dropped_frames: int
+    paused: bool
+
+
+class Extract(Struct, frozen=True):
+    """One line of `extracted.jsonl`: what one extraction read from one page."""
+
+    name: str
+    url: str
+    time_s: float
+    rows: tuple[dict[str, str], ...]
+
+
+class RunResult(Struct, frozen=True, kw_only=True):
+    """How a run ended, with every secret already masked."""
+
+    outcome: Outcome
+    reason: str
+    start_s: float
+    end_s: float
+    path: tuple[str, ...] = ()
+    events: tuple[Event, ...] = ()
+    requests: tuple[Request, ...] = ()
+    qoe: tuple[QoeSample, ...] = ()
+    extracts: tuple[Extract, ...] = ()
+    browser_version: str = ""
+    attachments: dict[str, bytes] = {}
+    """Further files for the trace by relative name, such as `page.json` and `page.png`."""

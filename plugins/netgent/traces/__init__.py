@@ -1,0 +1,1 @@
+"""Manifests, validity and the store."""
