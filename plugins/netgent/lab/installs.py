@@ -1,0 +1,90 @@
+"""Third-party software, installed on first use into a cache that all of a user's labs share."""
+
+import asyncio
+import fcntl
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+
+from netgent.errors import InputError, NetgentError
+
+INSTALL_TIMEOUT_S = 1200
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "netgent" / "lab"
+
+
+def run_tool(*command: str | Path, cwd: Path | None = None) -> str:
+    """Runs a program to its end and returns what it printed."""
+    if shutil.which(command[0]) is None:
+        raise InputError(f"The lab needs {command[0]}, which is missing. Run scripts/setup.")
+    done = subprocess.run(
+        command, cwd=cwd, capture_output=True, text=True, timeout=INSTALL_TIMEOUT_S
+    )
+    if done.returncode:
+        raise NetgentError(f"{command[0]} failed:\n{(done.stdout + done.stderr)[-2000:]}")
+    return done.stdout
+
+
+@dataclass(frozen=True)
+class Install(ABC):
+    """A folder that is built once. Its name holds a hash of all that it is built from."""
+
+    specs: tuple[str, ...]
+
+    @abstractmethod
+    def build(self, folder: Path) -> None: ...
+
+    def folder(self) -> Path:
+        name = re.sub(r"[^\w.]+", "-", self.specs[0]).strip("-")
+        folder = cache_folder() / f"{name}-{hashlib.sha256(repr(self).encode()).hexdigest()[:8]}"
+        complete = folder / ".complete"
+        if complete.exists():
+            return folder
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with Path(f"{folder}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not complete.exists():
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir()
+                self.build(folder)
+                complete.touch()
+        return folder
+
+
+class CondaPackages(Install):
+    def build(self, folder: Path) -> None:
+        import rattler
+        from rattler.exceptions import GatewayError, InstallerError, SolverError
+
+        async def install() -> None:
+            machine = rattler.VirtualPackage.detect()
+            records = await rattler.solve(["conda-forge"], self.specs, virtual_packages=machine)
+            await rattler.install(records, folder, show_progress=False)
+
+        try:
+            asyncio.run(install())
+        except (GatewayError, InstallerError, SolverError) as error:
+            wanted = ", ".join(self.specs)
+            raise NetgentError(f"Could not install {wanted} from conda-forge: {error}") from error
+
+
+class PythonPackages(Install):
+    # The old releases that the lab runs do not work on later Pythons.
+    interpreter = CondaPackages(("python 3.11.*",))
+
+    def build(self, folder: Path) -> None:
+        run_tool(self.interpreter.folder() / "bin/python", "-m", "venv", folder)
+        run_tool(folder / "bin/pip", "install", "--disable-pip-version-check", *self.specs)
+
+
+class NpmPackages(Install):
+    def build(self, folder: Path) -> None:
+        quiet = ("--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier")
+        run_tool("npm", "install", "--prefix", folder, *quiet, *self.specs)
