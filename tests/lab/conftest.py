@@ -1,0 +1,17 @@
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def page(browser):
+    """A page driven by hand, to check the lab without the code that it is there to test."""
+    with browser.new_context(ignore_https_errors=True) as context:
+        yield context.new_page()
