@@ -1,0 +1,125 @@
+"""Writes a run's trace into the store."""
+
+import hashlib
+import os
+import socket
+import time
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from netgent.errors import InputError
+from netgent.network.capture import Capture
+from netgent.network.link import Link
+from netgent.pcap.reader import CaptureFile
+from netgent.states.run import RunResult
+from netgent.traces import manifest as names
+from netgent.traces.manifest import Check, Manifest, RunFacts, StoredFile
+from netgent.traces.store import Store
+from netgent.traces.validity import ReadBack, check_capture, check_run
+
+_PENDING = "pending/"
+_ABANDONED_S = 24 * 3600
+
+
+class _Claim(Struct, frozen=True):
+    """Says who is writing a folder, so that others can tell when nobody is."""
+
+    key: str
+    machine: str
+    pid: int
+    time_s: float
+    format: int = 1
+
+
+def store_trace(
+    store: Store, facts: RunFacts, result: RunResult, link: Link | None, capture: Capture | None
+) -> Manifest:
+    """Call it once the capture has ended. The manifest goes last: without one there is no trace."""
+    key = names.trace_key(facts, result.start_s)
+    checks = list(check_run(facts, result, link))
+    summary = capture.summary if capture else None
+    if capture and summary:
+        checks += check_capture(
+            result, summary, _read_back(capture.path), link.mtu if link else 1500
+        )
+    elif capture:
+        checks.append(Check("coverage", False, "the capture did not finish"))
+
+    remove_partial_traces(store)
+    claim = _PENDING + names.path_safe(facts.run_id)
+    store.write(claim, msgspec.json.encode(_Claim(key, _machine(), os.getpid(), time.time())))
+    files = {}
+    for name, data in _small_files(result).items():
+        store.write(f"{key}/{name}", data)
+        files[name] = StoredFile(hashlib.sha256(data).hexdigest(), len(data))
+    if capture and summary:
+        store.upload(f"{key}/{names.CAPTURE}", capture.path)
+        files[names.CAPTURE] = names.describe_file(capture.path)
+    manifest = Manifest(
+        **msgspec.structs.asdict(facts),
+        key=key,
+        valid=all(check.passed for check in checks),
+        outcome=result.outcome,
+        reason=result.reason,
+        path=result.path,
+        start_s=result.start_s,
+        end_s=result.end_s,
+        netgent_version=version("netgent"),
+        browser_version=result.browser_version,
+        link=link,
+        capture=summary,
+        checks=tuple(checks),
+        files=files,
+    )
+    store.write(f"{key}/{names.MANIFEST}", names.encode_document(manifest))
+    store.delete(claim)
+    return manifest
+
+
+def remove_partial_traces(store: Store) -> None:
+    """Removes what writers that were killed left behind. Those still at work are left alone."""
+    for name in list(store.keys(_PENDING)):
+        if data := store.read(name):
+            claim = names.decode_document(data, _Claim, store.uri(name), version=1)
+            died = claim.machine == _machine() and not Path(f"/proc/{claim.pid}").exists()
+            if died or time.time() - claim.time_s > _ABANDONED_S:
+                finished = store.read(f"{claim.key}/{names.MANIFEST}") is not None
+                if not finished and claim.key.count("/") == len(names.PARTITIONS) + 1:
+                    store.delete_folder(claim.key)
+                store.delete(name)
+
+
+def _machine() -> str:
+    """Tells apart the places in which a process id means the same process."""
+    boot = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+    return f"{socket.gethostname()} {boot} {Path('/proc/self/ns/pid').readlink()}"
+
+
+def _small_files(result: RunResult) -> dict[str, bytes]:
+    logs: dict[str, Sequence[Struct]] = {
+        names.EVENTS: result.events,
+        names.REQUESTS: result.requests,
+        names.QOE: result.qoe,
+        names.EXTRACTED: result.extracts,
+    }
+    encoder, always = msgspec.json.Encoder(), (names.EVENTS, names.REQUESTS)
+    files = {name: encoder.encode_lines(log) for name, log in logs.items() if log or name in always}
+    for name, data in result.attachments.items():
+        reserved = name in (*logs, names.MANIFEST, names.CAPTURE)
+        files["attached-" * reserved + "/".join(map(names.path_safe, name.split("/")))] = data
+    return files
+
+
+def _read_back(path: Path) -> ReadBack:
+    packets = size = 0
+    try:
+        capture = CaptureFile(path)
+        for packet in capture.packets():
+            packets, size = packets + 1, size + packet.wire_length
+    except InputError as error:
+        return ReadBack(packets, size, str(error))
+    return ReadBack(packets, size, capture.damage)

@@ -1,0 +1,174 @@
+"""Where traces, programs, features and datasets are kept: a directory, or S3."""
+
+import os
+import shutil
+import tempfile
+import uuid
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from netgent.errors import InputError, NetgentError
+
+_UNFINISHED = ".unfinished-"
+
+
+class Store(ABC):
+    """Keys are relative paths with `/` between their parts. Readers never see half a file."""
+
+    root: str
+
+    @abstractmethod
+    def write(self, key: str, data: bytes) -> None: ...
+
+    @abstractmethod
+    def create(self, key: str, data: bytes) -> bool:
+        """Writes only if the key is absent, and says whether it did."""
+
+    @abstractmethod
+    def read(self, key: str) -> bytes | None: ...
+
+    @abstractmethod
+    def upload(self, key: str, path: Path) -> None: ...
+
+    @abstractmethod
+    def download(self, key: str, path: Path) -> None: ...
+
+    @abstractmethod
+    def keys(self, prefix: str = "") -> Iterator[str]:
+        """The keys that start with `prefix`, in order."""
+
+    @abstractmethod
+    def delete(self, key: str) -> None: ...
+
+    def delete_folder(self, key: str) -> None:
+        for inner in list(self.keys(f"{key}/")):
+            self.delete(inner)
+
+    @contextmanager
+    def local(self, key: str) -> Iterator[Path]:
+        """A file with the key's content, for reading only."""
+        with tempfile.TemporaryDirectory(prefix="netgent-") as folder:
+            self.download(key, path := Path(folder, key.rpartition("/")[2]))
+            yield path
+
+    def uri(self, key: str) -> str:
+        if not {"", ".", ".."}.isdisjoint(key.split("/")) or "\0" in key:
+            raise InputError(f'"{key}" names no place inside the store {self.root}.')
+        return f"{self.root}/{key}"
+
+    def key_of(self, uri: str) -> str:
+        if not uri.startswith(f"{self.root}/"):
+            raise InputError(f"{uri} is not in the store {self.root}. Check NETGENT_STORE.")
+        return uri.removeprefix(f"{self.root}/").rstrip("/")
+
+    def check(self) -> None:
+        """Raises InputError unless the store can be written to."""
+        probe = f".check-{uuid.uuid4().hex}"
+        try:
+            self.write(probe, b"")
+            self.delete(probe)
+        except NetgentError as error:
+            raise InputError(str(error)) from error
+
+
+def open_store(location: str) -> Store:
+    if location.startswith("s3://"):
+        from netgent.traces.s3 import S3Store  # boto3 takes a quarter of a second to import.
+
+        return S3Store(location)
+    if "://" in location:
+        raise InputError(f"The store {location} must be a directory or s3://bucket/prefix.")
+    return DirectoryStore(Path(location))
+
+
+def open_uri(uri: str) -> tuple[Store, str]:
+    """A store and a key for a URI, whichever store it came from."""
+    location = uri.rstrip("/") if "://" in uri else str(Path(uri).expanduser().resolve())
+    parent, _, name = location.rpartition("/")
+    return open_store(parent or "/"), name
+
+
+class DirectoryStore(Store):
+    def __init__(self, folder: Path) -> None:
+        self.root = str(folder.expanduser().resolve()).rstrip("/")
+
+    def write(self, key: str, data: bytes) -> None:
+        with self._staged(key, lambda draft: draft.write_bytes(data)) as (draft, path):
+            draft.replace(path)
+
+    def create(self, key: str, data: bytes) -> bool:
+        with self._staged(key, lambda draft: draft.write_bytes(data)) as (draft, path):
+            with suppress(FileExistsError):
+                path.hardlink_to(draft)
+                return True
+            return False
+
+    def upload(self, key: str, path: Path) -> None:
+        with self._staged(key, lambda draft: shutil.copyfile(path, draft)) as (draft, target):
+            draft.replace(target)
+
+    def read(self, key: str) -> bytes | None:
+        with self._explained(), suppress(FileNotFoundError, NotADirectoryError, IsADirectoryError):
+            return Path(self.uri(key)).read_bytes()
+        return None
+
+    def download(self, key: str, path: Path) -> None:
+        with self.local(key) as source, self._explained():
+            path.touch(0o600)
+            shutil.copyfile(source, path)
+
+    @contextmanager
+    def local(self, key: str) -> Iterator[Path]:
+        if not (path := Path(self.uri(key))).is_file():
+            raise InputError(f"{path} does not exist.")
+        yield path
+
+    def keys(self, prefix: str = "") -> Iterator[str]:
+        folder, slash, start = prefix.rpartition("/")
+        with self._explained():
+            try:
+                entries = list(os.scandir(self.uri(folder) if slash else f"{self.root}/"))
+            except (FileNotFoundError, NotADirectoryError):
+                return
+        for name in sorted(entry.name + "/" * entry.is_dir() for entry in entries):
+            if name.startswith(start) and not name.startswith(_UNFINISHED):
+                key = folder + slash + name
+                yield from self.keys(key) if name.endswith("/") else (key,)
+
+    def delete(self, key: str) -> None:
+        with self._explained():
+            Path(self.uri(key)).unlink(missing_ok=True)
+
+    def delete_folder(self, key: str) -> None:
+        with self._explained(), suppress(FileNotFoundError):
+            shutil.rmtree(self.uri(key))
+
+    def key_of(self, uri: str) -> str:
+        return super().key_of(uri if "://" in uri else str(Path(uri).expanduser().resolve()))
+
+    @contextmanager
+    def _staged(self, key: str, fill: Callable[[Path], object]) -> Iterator[tuple[Path, Path]]:
+        """A finished private file beside the key's place, and that place."""
+        path = Path(self.uri(key))
+        draft = path.with_name(_UNFINISHED + uuid.uuid4().hex)
+        with self._explained():
+            for folder in reversed([parent for parent in path.parents if not parent.exists()]):
+                folder.mkdir(0o700, exist_ok=True)
+            draft.touch(0o600)
+            try:
+                fill(draft)
+                yield draft, path
+            finally:
+                draft.unlink(missing_ok=True)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise InputError(
+                f"Cannot use the store {self.root}: {error.strerror}. "
+                "Point NETGENT_STORE at a directory that you can write to."
+            ) from error
