@@ -28,6 +28,6 @@ def minio(tmp_path_factory):
 @pytest.fixture
 def s3_bucket(minio, monkeypatch):
     """An empty `s3://bucket/prefix`, with the AWS variables set to reach it."""
-    for name, value in minio.env.items():
+    for name, value in minio.secrets.items():
         monkeypatch.setenv(name, value)
     return f"{minio.new_bucket()}/netgent"

@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,12 +21,19 @@ def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "netgent" / "lab"
 
 
-def run_tool(*command: str | Path, cwd: Path | None = None) -> str:
+def run_tool(
+    *command: str | Path, cwd: Path | None = None, env: Mapping[str, str] | None = None
+) -> str:
     """Runs a program to its end and returns what it printed."""
     if shutil.which(command[0]) is None:
         raise InputError(f"The lab needs {command[0]}, which is missing. Run scripts/setup.")
     done = subprocess.run(
-        command, cwd=cwd, capture_output=True, text=True, timeout=INSTALL_TIMEOUT_S
+        command,
+        cwd=cwd,
+        env={**os.environ, **(env or {})},
+        capture_output=True,
+        text=True,
+        timeout=INSTALL_TIMEOUT_S,
     )
     if done.returncode:
         raise NetgentError(f"{command[0]} failed:\n{(done.stdout + done.stderr)[-2000:]}")
@@ -85,6 +93,10 @@ class PythonPackages(Install):
 
 
 class NpmPackages(Install):
+    node = CondaPackages(("nodejs",))
+
     def build(self, folder: Path) -> None:
         quiet = ("--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier")
-        run_tool("npm", "install", "--prefix", folder, *quiet, *self.specs)
+        tools = self.node.folder() / "bin"
+        path = {"PATH": f"{tools}:{os.environ['PATH']}"}
+        run_tool(tools / "npm", "install", "--prefix", folder, *quiet, *self.specs, env=path)

@@ -34,6 +34,14 @@ def answers(port: int, path: str = "/") -> bool:
         connection.close()
 
 
+@contextmanager
+def until_interrupted() -> Iterator[None]:
+    """Lets Ctrl-C or SIGTERM end the block quietly, after all that it started has been stopped."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        yield
+
+
 @dataclass(frozen=True)
 class Service:
     name: str

@@ -22,14 +22,14 @@ class S3Server:
     port: int
 
     @property
-    def url(self) -> str:
+    def start_url(self) -> str:
         return f"http://{LOOPBACK}:{self.port}"
 
     @property
-    def env(self) -> dict[str, str]:
+    def secrets(self) -> dict[str, str]:
         """The variables that point boto3 at this server."""
         return {
-            "AWS_ENDPOINT_URL": self.url,
+            "AWS_ENDPOINT_URL": self.start_url,
             "AWS_ACCESS_KEY_ID": ACCESS_KEY,
             "AWS_SECRET_ACCESS_KEY": SECRET_KEY,
             "AWS_DEFAULT_REGION": REGION,
@@ -40,7 +40,7 @@ class S3Server:
         """Makes an empty bucket and returns its `s3://` address."""
         name = f"lab-{uuid.uuid4().hex[:12]}"
         session = boto3.Session(ACCESS_KEY, SECRET_KEY, region_name=REGION)
-        session.client("s3", endpoint_url=self.url).create_bucket(Bucket=name)
+        session.client("s3", endpoint_url=self.start_url).create_bucket(Bucket=name)
         return f"s3://{name}"
 
 

@@ -30,6 +30,10 @@ class Streambox:
         return f"{self._scheme}://{HOST}"
 
     @property
+    def start_url(self) -> str:
+        return f"{self.url}/"
+
+    @property
     def local_url(self) -> str:
         return f"{self._scheme}://{LOOPBACK}:{self.address.local_port}"
 

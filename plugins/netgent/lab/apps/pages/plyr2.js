@@ -1,0 +1,1 @@
+plyr.setup({ iconUrl: "/package/dist/plyr.svg", blankUrl: "" });

@@ -1,0 +1,1 @@
+new Plyr("video", { iconUrl: "/package/dist/plyr.svg", blankVideo: "" });

@@ -1,0 +1,1 @@
+videojs(document.querySelector("video"), { "vtt.js": "data:text/javascript," });
