@@ -1,0 +1,30 @@
+BIN := .venv/bin
+OFFLINE := scripts/offline
+BENCHMARKS := $(basename $(notdir $(filter-out benchmarks/_%,$(wildcard benchmarks/*.py))))
+
+.PHONY: demo test lint bench setup lab
+
+demo: setup
+	$(BIN)/netgent demo
+
+test: lab lint
+	$(OFFLINE) $(BIN)/pytest
+
+lint: setup
+	$(OFFLINE) $(BIN)/ruff check
+	$(OFFLINE) $(BIN)/ruff format --check
+	$(OFFLINE) $(BIN)/mypy
+	$(OFFLINE) $(BIN)/lint-imports
+
+# One benchmark that fails does not keep the others from running.
+bench: lab
+	@failed=; for name in $(BENCHMARKS); do \
+		echo "== $$name"; $(OFFLINE) $(BIN)/python -m benchmarks.$$name || failed="$$failed $$name"; \
+	done; [ -z "$$failed" ] || { echo "Failed:$$failed"; exit 1; }
+
+setup:
+	scripts/setup
+
+# Tests and benchmarks have no route off the machine, so all that they use is fetched first.
+lab: setup
+	$(BIN)/netgent lab install
