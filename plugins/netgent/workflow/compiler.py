@@ -1,0 +1,156 @@
+"""A workflow's rules or steps to an NFA, with every fault that can be seen without a browser."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from netgent.errors import InputError
+from netgent.workflow import steps as s
+from netgent.workflow.chain import chain
+from netgent.workflow.claims import all_of
+from netgent.workflow.cues import Cue, Target
+from netgent.workflow.describing import describe_cue, describe_steps
+from netgent.workflow.file import Sentence, Workflow, WrittenRule
+from netgent.workflow.nfa import Nfa, Rule
+from netgent.workflow.reading import read_cue, read_sentence, subject_of
+from netgent.workflow.values import placeholders, rewrite
+from netgent.workflow.yaml_file import did_you_mean
+
+Placed = list[tuple[s.Step, int]]
+"""Steps, each with the line of its sentence."""
+
+
+class Reading(Struct, frozen=True):
+    sentence: Sentence
+    meaning: str
+
+
+class Compiled(Struct, frozen=True):
+    workflow: Workflow
+    nfa: Nfa
+    readings: tuple[Reading, ...]
+    lines: dict[str, tuple[int, ...]]
+    """For each state: its own line, then those of its steps."""
+
+    @property
+    def unread(self) -> list[str]:
+        return [sentence for rule in self.nfa.states for sentence in rule.unread]
+
+    def where(self, state: str | None, step: int | None = None) -> str:
+        """The start of a message about a state or one of its steps, counted from 1."""
+        if state not in self.lines:
+            return str(self.workflow.path)
+        place = f'{self.workflow.path}:{self.lines[state][step or 0]}: state "{state}"'
+        return f"{place}, step {step}" if step else place
+
+
+def compile_rules(workflow: Workflow) -> Compiled:
+    compiler = _Compiler(workflow)
+    nfa = compiler.from_states() if workflow.rules else compiler.from_steps()
+    return Compiled(workflow, nfa, tuple(compiler.readings), compiler.lines)
+
+
+class _Compiler:
+    def __init__(self, workflow: Workflow) -> None:
+        self._workflow = workflow
+        self._secrets = workflow.setting.secrets
+        defaults = {name: value or "" for name, value in workflow.setting.params.items()}
+        self._params = defaults | dict.fromkeys(self._secrets, "")
+        self.readings: list[Reading] = []
+        self.lines: dict[str, tuple[int, ...]] = {}
+
+    def _error(self, line: int, message: str) -> InputError:
+        return InputError(f"{self._workflow.path}:{line}: {message}")
+
+    def from_steps(self) -> Nfa:
+        written = self._workflow
+        placed = self._steps(written.steps, None) + self._expectations(written.expect)
+        nfa, places = chain([step for step, _ in placed])
+        for name, where in places.items():
+            lines = [placed[place][1] for place in where]
+            self.lines[name] = (lines[0] if lines else written.steps[-1].line, *lines)
+        return nfa
+
+    def from_states(self) -> Nfa:
+        written = self._workflow.rules
+        nfa = Nfa(states=tuple(self._rule(rule) for rule in written))
+        reachable = nfa.reachable()
+        if not any(rule.may_end for rule in nfa.states):
+            raise self._error(
+                written[-1].line, "no state ends the run. Add `end: true` to the last one."
+            )
+        for rule in written:
+            if rule.name not in reachable:
+                raise self._error(rule.line, f'no state leads to "{rule.name}". Add it to a `next:`.')
+        for rule in written:
+            onward = replace(nfa, first=nfa.rule(rule.name).next).reachable() | {rule.name}
+            if rule.next and not any(nfa.rule(n).may_end or nfa.rule(n).fail for n in onward):
+                raise self._error(
+                    rule.line, f'no end can be reached from "{rule.name}". Add one to a `next:`.'
+                )
+        return nfa
+
+    def _rule(self, rule: WrittenRule) -> Rule:
+        if rule.name in self.lines:
+            earlier = self.lines[rule.name][0]
+            raise self._error(rule.line, f'"{rule.name}" also names line {earlier}. Rename one.')
+        names = {other.name.casefold(): other.name for other in self._workflow.rules}
+        for successor in rule.next or ():
+            if successor.text.casefold() not in names:
+                advice = did_you_mean(successor.text, list(names.values()))
+                raise self._error(successor.line, f'no state is named "{successor.text}". {advice}')
+        when = all_of([self._cue(sentence) for sentence in rule.when])
+        placed = self._steps(rule.do, subject_of(when)) + self._expectations(rule.expect)
+        if rule.interrupt and not placed and not rule.fail:
+            raise self._error(rule.line, "an interrupt needs a `do:` that makes it go away.")
+        self.lines[rule.name] = (rule.line, *(line for _, line in placed))
+        return Rule(
+            name=rule.name,
+            when=when,
+            steps=tuple(step for step, _ in placed),
+            interrupt=rule.interrupt,
+            end=rule.end,
+            fail=rule.fail,
+            next=rule.next and tuple(names[name.text.casefold()] for name in rule.next),
+            max_visits=rule.max_visits,
+        )
+
+    def _cue(self, sentence: Sentence) -> Cue:
+        cue = read_cue(sentence.text, self._params)
+        self._note(sentence, cue, describe_cue(cue))
+        return cue
+
+    def _expectations(self, sentences: Sequence[Sentence]) -> Placed:
+        return [(s.Expect(self._cue(sentence)), sentence.line) for sentence in sentences]
+
+    def _steps(self, sentences: Sequence[Sentence], subject: Target | None) -> Placed:
+        placed: Placed = []
+        for sentence in sentences:
+            steps = read_sentence(sentence.text, self._params, subject)
+            self._note(sentence, steps, describe_steps(steps))
+            subject = subject_of(steps[-1:]) or subject
+            for step in steps:
+                # Enter after an address is for the address bar, which going there has pressed.
+                if not (step == s.Press("Enter") and placed and type(placed[-1][0]) is s.Navigate):
+                    placed.append((rewrite(s.If, self._sending_secrets, step), sentence.line))
+        return placed
+
+    def _sending_secrets(self, branch: s.If) -> s.If:
+        """ "Enter {{pin}} if asked" leaves it unsaid that the PIN is then sent."""
+        last = branch.steps[-1] if branch.steps else None
+        if isinstance(last, s.Type) and set(placeholders(last.text)) & set(self._secrets):
+            return replace(branch, steps=(*branch.steps, s.Submit()))
+        return branch
+
+    def _note(self, sentence: Sentence, read: object, meaning: str) -> None:
+        untyped = rewrite(s.Type, lambda step: replace(step, text=""), read)
+        untyped = rewrite(s.Answer, lambda step: replace(step, text=""), untyped)
+        untyped = rewrite(s.Goal, lambda _: None, untyped)
+        if misused := set(placeholders(untyped)) & set(self._secrets):
+            raise self._error(
+                sentence.line,
+                f'"{misused.pop()}" is a secret, so it can only be typed into a field. '
+                "To use it here, move it to `params:`.",
+            )
+        self.readings.append(Reading(sentence, meaning))

@@ -1,0 +1,104 @@
+"""Says in one plain form how a sentence was read."""
+
+from netgent.workflow import cues as c
+from netgent.workflow import steps as s
+
+_CLICKS = {"double": "double-click", "right": "right-click", "new_tab": "open in a new tab"}
+_ORDINALS = {0: "a random", -1: "the last", 1: "the first", 2: "the second", 3: "the third"}
+
+
+def describe_target(target: c.Target) -> str:
+    nth = target.nth
+    words = [
+        "" if nth is None else _ORDINALS.get(nth, f"number {nth}"),
+        "every" * target.every,
+        f'"{target.label}"' if target.label else "",
+        target.noun if target.kind in ("item", "message") else target.kind,
+        f"({target.noun})" if target.noun and target.kind not in ("item", "message") else "",
+        f'starting "{target.starts}"' if target.starts else "",
+        f'ending "{target.ends}"' if target.ends else "",
+        f"at the {target.place}" if target.place else "",
+        f"in {describe_target(target.scope)}" if target.scope else "",
+    ]
+    return " ".join(filter(None, words))
+
+
+def describe_cue(cue: c.Cue) -> str:
+    match cue:
+        case c.Says(text, where):
+            return f'the URL ends with "{text}"' if where == "url_end" else f'{where} has "{text}"'
+        case c.Shown(target, status):
+            return f"{describe_target(target)} is {status or 'shown'}"
+        case c.Reported(deed):
+            return f'the page reports "{deed}"'
+        case c.Moment(moment):
+            return {"start": "the run starts", "loaded": "the page has loaded"}.get(
+                moment, "the user is signed in"
+            )
+        case c.Not(inner):
+            return f"not ({describe_cue(inner)})"
+        case c.All(cues) | c.Either(cues):
+            return (" and " if isinstance(cue, c.All) else " or ").join(map(describe_cue, cues))
+    return f"needs a model: {cue.text}"
+
+
+def _amount(amount: s.Amount, unit: str) -> str:
+    scale, unit = (100, "%") if unit == "fraction" else (1, f" {unit}" * (unit != "value"))
+    value = amount.value * scale
+    if amount.times == "1":
+        return f"{value:g}{unit}"
+    return f"{amount.times}{unit}" if value == 1 else f"{amount.times} x {value:g}{unit}"
+
+
+def describe_steps(steps: tuple[s.Step, ...]) -> str:
+    return "; ".join(map(describe_step, steps))
+
+
+def describe_step(step: s.Step) -> str:
+    found = s.target_of(step)
+    target = describe_target(found) if found else ""
+    match step:
+        case s.Navigate(url):
+            return f"go to {url}"
+        case s.Travel(way) | s.Media(way):
+            return way.replace("_", " ")
+        case s.Click(_, how):
+            return f"{_CLICKS.get(how, how)} {target}"
+        case s.Type(text):
+            return f'type "{text}" into {target}'
+        case s.Press(keys):
+            return f"press {keys}" + f" in {target}" * bool(target)
+        case s.Choose(option, holder):
+            return f"choose {describe_target(option)}" + f" in {target}" * bool(holder)
+        case s.Tick(_, on):
+            return f"{'tick' if on else 'untick'} {target}"
+        case s.Upload(file):
+            return f'upload "{file}" to {target}'
+        case s.Scroll(direction, amount, unit):
+            way = "to" if target or unit == "fraction" else direction
+            return f"scroll {way} {target or _amount(amount, unit)}"
+        case s.Slide(_, amount, unit, relative):
+            return f"slide {target} {'by' if relative else 'to'} {_amount(amount, unit)}"
+        case s.Watch(seconds):
+            return f"watch {_amount(seconds, 'seconds') if seconds else 'to the end'}"
+        case s.Wait(seconds):
+            return f"wait {_amount(seconds, 'seconds')}"
+        case s.Expect(cue, patient, seconds):
+            limit = f" (at most {_amount(seconds, 'seconds')})" if seconds else ""
+            return f"{'wait until' if patient else 'expect'} {describe_cue(cue)}{limit}"
+        case s.Answer(_, _, text):
+            return f"answer {target}" + f' with "{text}"' * bool(text)
+        case s.Extract(_, pages):
+            return f"extract {target}" + (f" over {_amount(pages, 'pages')}" if pages else "")
+        case s.Repeat(steps, times, seconds, until):
+            bound = _amount(times, "times") if times else f"until {until and describe_cue(until)}"
+            bound = f"for {_amount(seconds, 'seconds')}" if seconds else bound
+            return f"repeat {bound} [{describe_steps(steps)}]"
+        case s.If(cue, steps, otherwise, whenever):
+            text = f"{'whenever' if whenever else 'if'} {describe_cue(cue)} [{describe_steps(steps)}]"
+            return text + f" otherwise [{describe_steps(otherwise)}]" * bool(otherwise)
+        case s.Stop(failure):
+            return f"fail: {failure}" if failure else "stop"
+        case s.Goal(text):
+            return f"needs a model: {text}"
+    return type(step).__name__.lower()

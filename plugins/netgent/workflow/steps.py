@@ -1,0 +1,177 @@
+"""What a sentence says to do. Text may hold `{{parameters}}`, which a run fills in."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from netgent.workflow.cues import Cue, Tagged, Target
+
+
+class Amount(Struct, frozen=True, omit_defaults=True):
+    """`value`, times a parameter if one is named."""
+
+    value: float
+    times: str = "1"
+
+    def __float__(self) -> float:
+        return self.value * float(self.times)
+
+
+class Navigate(Tagged, frozen=True):
+    url: str
+
+
+class Travel(Tagged, frozen=True):
+    way: Literal["back", "forward", "reload", "newest_tab", "previous_tab", "close_tab", "open_tab"]
+
+
+class Click(Tagged, frozen=True):
+    target: Target
+    how: Literal["click", "double", "right", "hover", "download", "new_tab"] = "click"
+
+
+class Type(Tagged, frozen=True):
+    text: str
+    target: Target
+
+
+class Press(Tagged, frozen=True):
+    keys: str
+    target: Target | None = None
+
+
+class Submit(Tagged, frozen=True):
+    """Send the form that was last filled in, unless it has sent itself."""
+
+    search: bool = False
+    """A search box may show its results as one types, with nothing to send."""
+
+
+class Choose(Tagged, frozen=True):
+    """Give a control a value: a list's option, a field's text or a slider's number."""
+
+    option: Target
+    target: Target | None = None
+
+
+class Tick(Tagged, frozen=True):
+    target: Target
+    on: bool = True
+
+
+class Upload(Tagged, frozen=True):
+    file: str
+    target: Target
+
+
+class Scroll(Tagged, frozen=True):
+    direction: Literal["down", "up", "left", "right"] = "down"
+    amount: Amount = Amount(1)
+    unit: Literal["screens", "pixels", "fraction", "seconds"] = "screens"
+    target: Target | None = None
+    """The thing to bring into view, in place of an amount."""
+
+
+class Slide(Tagged, frozen=True):
+    target: Target
+    amount: Amount
+    unit: Literal["fraction", "seconds", "value"]
+    relative: bool = False
+
+
+class Media(Tagged, frozen=True):
+    command: Literal["play", "pause", "mute", "unmute", "fullscreen", "windowed"]
+
+
+class Watch(Tagged, frozen=True):
+    seconds: Amount | None = None
+    """How far the media must advance; None is to its end."""
+
+
+class Wait(Tagged, frozen=True):
+    seconds: Amount
+
+
+class Expect(Tagged, frozen=True):
+    cue: Cue
+    patient: bool = False
+    """Whether to wait up to the run's deadline, not just the workflow's patience."""
+    seconds: Amount | None = None
+
+
+class Answer(Tagged, frozen=True):
+    """Answer the browser's dialog, or else the page's own, through `target`."""
+
+    accept: bool
+    target: Target
+    text: str = ""
+
+
+class Extract(Tagged, frozen=True):
+    subject: Target
+    pages: Amount | None = None
+    """Over at most this many pages, following the link to the next."""
+
+
+class Screenshot(Tagged, frozen=True):
+    pass
+
+
+class Repeat(Tagged, frozen=True):
+    steps: "tuple[Step, ...]"
+    times: Amount | None = None
+    seconds: Amount | None = None
+    until: Cue | None = None
+
+
+class If(Tagged, frozen=True):
+    cue: Cue
+    steps: "tuple[Step, ...]"
+    otherwise: "tuple[Step, ...]" = ()
+    whenever: bool = False
+
+
+class Stop(Tagged, frozen=True):
+    failure: str | None = None
+
+
+class Goal(Tagged, frozen=True):
+    """A sentence that the grammar could not read, left for a model."""
+
+    text: str
+
+
+Step = (
+    Navigate
+    | Travel
+    | Click
+    | Type
+    | Press
+    | Submit
+    | Choose
+    | Tick
+    | Upload
+    | Scroll
+    | Slide
+    | Media
+    | Watch
+    | Wait
+    | Expect
+    | Answer
+    | Extract
+    | Screenshot
+    | Repeat
+    | If
+    | Stop
+    | Goal
+)
+
+
+def target_of(step: Step) -> Target | None:
+    """The thing that must be found on the page before a step can begin."""
+    if isinstance(step, Choose):
+        return step.target or step.option
+    if isinstance(step, Extract):
+        return step.subject
+    target: Target | None = getattr(step, "target", None)
+    return target
