@@ -3,7 +3,8 @@
 import gzip
 import struct
 import zlib
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -36,6 +37,8 @@ class Chunk(NamedTuple):
     order: Literal["<", ">"]
     pcapng: bool
     interfaces: tuple[Interface, ...]
+    position: int
+    """Where the buffer begins in the file, once that is unzipped."""
 
 
 class Packet(NamedTuple):
@@ -57,12 +60,25 @@ class CaptureFile:
         self._chunk_bytes = chunk_bytes
         self._order: Literal["<", ">"] = "<"
         self._interfaces: list[Interface] = []
+        self._position = 0
 
     def chunks(self) -> Iterator[Chunk]:
+        with self._opened() as stream:
+            yield from self._read(stream)
+
+    def spans(self, positions: Iterable[int], sizes: Iterable[int]) -> Iterator[bytes]:
+        """Reads parts of the file again. Give them in order, since gzip cannot seek back."""
+        with self._opened() as stream:
+            for position, size in zip(positions, sizes, strict=True):
+                stream.seek(position)
+                yield stream.read(size)
+
+    @contextmanager
+    def _opened(self) -> Iterator[BufferedIOBase]:
         try:
             with self.path.open("rb") as file:
                 zipped = file.peek(2)[:2] == b"\x1f\x8b"
-                yield from self._read(gzip.GzipFile(fileobj=file) if zipped else file)
+                yield gzip.GzipFile(fileobj=file) if zipped else file
         except OSError as error:
             raise InputError(f"Cannot read {self.path}: {error.strerror or error}.") from error
 
@@ -78,8 +94,10 @@ class CaptureFile:
         end = self._fill(stream, buffer, 0)
         pcapng = self._begin(bytes(buffer[:end]))
         walk, position = (self._walk_blocks, 0) if pcapng else (self._walk_records, 24)
+        self._position = 0
         while True:
-            rest = buffer[position:end]
+            rest = bytes(buffer[position:end])
+            self._position += position
             # It starts small for small files, and outgrows the longest record if it has to.
             wanted = max(min(16 * len(buffer) + (1 << 20), self._chunk_bytes), 2 * len(rest))
             if len(buffer) < wanted + SLACK_BYTES:
@@ -125,7 +143,9 @@ class CaptureFile:
 
     def _chunk(self, buffer: bytearray, offsets: list[int], *, pcapng: bool) -> Iterator[Chunk]:
         if offsets:
-            yield Chunk(buffer, offsets, self._order, pcapng, tuple(self._interfaces))
+            yield Chunk(
+                buffer, offsets, self._order, pcapng, tuple(self._interfaces), self._position
+            )
 
     def _walk_records(self, buffer: bytearray, end: int) -> Generator[Chunk, None, int]:
         """Yields the whole records, and returns where they end."""

@@ -1,0 +1,85 @@
+"""Which packets hold a flow's handshake, and what their fields say of it."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from netgent.features.dissection import Fields
+from netgent.features.flows import Flows
+from netgent.features.segments import heads, places
+from netgent.pcap.arrays import Array
+
+COLUMNS = (
+    "requested_server_name",
+    "client_alpn",
+    "server_alpn",
+    "tls_version",
+    "quic_version",
+    "ja3",
+    "ja3s",
+)
+_HELLO_FIELDS = (
+    "type",
+    "version",
+    "extensions_server_name",
+    "extensions_alpn_str",
+    "extensions.supported_version",
+    "ja3",
+    "ja3s",
+)
+OPTIONS = (
+    *(f"-e{layer}.handshake.{field}" for layer in ("tls", "dtls") for field in _HELLO_FIELDS),
+    *("-equic.version", "-egquic.version", "-egquic.tag.sni"),
+    *("-d", "tcp.port==1-65535,tls", "-o", "tcp.reassemble_out_of_order:TRUE"),
+)
+_VERSIONS = {
+    0x0300: "SSL 3.0",
+    **{0x0301 + minor: f"TLS 1.{minor}" for minor in range(4)},
+    **{0xFEFF - minor: f"DTLS 1.{minor}" for minor in (0, 2, 3)},
+}
+_CLIENT_HELLO, _SERVER_HELLO = "1", "2"
+_CLIENT_DATAGRAMS, _SERVER_DATAGRAMS = 8, 4
+
+
+def handshake_rows(flows: Flows) -> Array:
+    rows, flow = flows.head
+    spans, sequence = flows.group.column("hello", rows), flows.group.column("sequence", rows)
+    reply, tcp = flows.reply[rows], flows.tcp[flow]
+    picked = []
+    for way, most in ((~reply, _CLIENT_DATAGRAMS), (reply, _SERVER_DATAGRAMS)):
+        hellos = np.flatnonzero(way & (spans > 0))
+        datagrams, segments = hellos[~tcp[hellos]], hellos[tcp[hellos]]
+        picked.append(rows[datagrams[places(flow[datagrams]) < most]])
+        first = segments[heads(flow[segments])]
+        start, span = np.zeros((2, len(flows)), np.uint32)
+        start[flow[first]], span[flow[first]] = sequence[first], spans[first]
+        picked.append(rows[way & (sequence - start[flow] < span[flow])])
+    return np.concatenate(picked)
+
+
+def read_handshakes(packets: Iterable[tuple[int, Fields]]) -> dict[int, dict[str, str]]:
+    """For each flow, the first value of each column."""
+    found: dict[int, dict[str, str]] = {}
+    for flow, fields in packets:
+        if fields:
+            found[flow] = _read(fields) | found.get(flow, {})
+    return found
+
+
+def _read(fields: Fields) -> dict[str, str]:
+    prefix = "dtls_handshake_" if "dtls_handshake_type" in fields else "tls_handshake_"
+    types, alpn = fields.get(prefix + "type", ()), fields.get(prefix + "extensions_alpn_str")
+    values = {
+        "requested_server_name": fields.get(prefix + "extensions_server_name")
+        or fields.get("gquic_tag_sni"),
+        "quic_version": fields.get("quic_version") or fields.get("gquic_version"),
+        "ja3": fields.get(prefix + "ja3"),
+        "ja3s": fields.get(prefix + "ja3s"),
+    }
+    found = {name: value[0] for name, value in values.items() if value}
+    if alpn:
+        found["client_alpn" if _CLIENT_HELLO in types else "server_alpn"] = ",".join(alpn)
+    chosen = fields.get(prefix + "extensions_supported_version") or fields.get(prefix + "version")
+    if chosen and _SERVER_HELLO in types:
+        found["tls_version"] = _VERSIONS.get(int(chosen[0], 0), chosen[0])
+    return found
