@@ -61,6 +61,13 @@ class Service:
                 raise self._error(f"was not ready after {timeout_s:g} s")
             time.sleep(0.1)
 
+    def wait_to_end(self, timeout_s: float = 300) -> None:
+        """For a command that should finish, and succeed."""
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(timeout_s)
+        if self.process.returncode != 0:
+            raise self._error("did not succeed")
+
     def signal_all(self, number: signal.Signals) -> None:
         """Signals the process and those of its descendants that stayed in its group."""
         with suppress(ProcessLookupError):

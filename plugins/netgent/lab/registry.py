@@ -9,6 +9,7 @@ from typing import Protocol
 from netgent.errors import InputError
 from netgent.lab.apps import isso, miniwob, notebook, wagtail, widgets
 from netgent.lab.apps.common import choose_version
+from netgent.lab.databases import POSTGRES, REDIS, postgres, redis
 from netgent.lab.installs import Install
 from netgent.lab.s3 import MINIO, s3_server
 from netgent.lab.streambox.pages import HLS_JS
@@ -46,6 +47,8 @@ APPS = {
         (VIDEO,),
     ),
     "s3": App({"minio": MINIO}, lambda home, _, port: s3_server(home / "lab/s3", port)),
+    "postgres": App({"latest": POSTGRES}, lambda home, _, port: postgres(home / "lab/pg", port)),
+    "redis": App({"latest": REDIS}, lambda home, _, port: redis(home / "lab/redis", port)),
     "wagtail": App(wagtail.VERSIONS, wagtail.wagtail),
     "notebook": App(notebook.VERSIONS, notebook.notebook),
     "isso": App(isso.VERSIONS, isso.isso),

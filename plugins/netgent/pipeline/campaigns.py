@@ -1,0 +1,93 @@
+"""The two ends of a campaign: its plan, and what is published of it."""
+
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from netgent.campaigns.file import Campaign, is_campaign, load_campaign
+from netgent.campaigns.page import campaign_page
+from netgent.campaigns.plan import Plan
+from netgent.campaigns.planning import LIVE, make_plan
+from netgent.campaigns.summary import Summary, summarize
+from netgent.errors import InputError
+from netgent.network.conditions import Condition
+from netgent.pipeline.jobs import Pace
+from netgent.pipeline.ledger import Ledger
+from netgent.traces.manifest import encode_document
+from netgent.workflow.compiler import compile_rules
+from netgent.workflow.file import Workflow, load_workflow
+
+
+class Overrides(Struct, frozen=True, kw_only=True):
+    """What a caller says in place of the file. None leaves a setting as it is."""
+
+    params: dict[str, str] = {}
+    app_version: str | None = None
+    runs: int | None = None
+    condition: Condition | None = None
+    pace: Pace | None = None
+    timeout_s: float | None = None
+    seed: int | None = None
+    capture: bool = True
+
+
+def plan_file(path: Path, overrides: Overrides, period: str) -> Plan:
+    """The plan of a campaign file, or of a workflow file as a campaign of one cell."""
+    if is_campaign(path):
+        return plan_campaign(_overridden(load_campaign(path), overrides, path), period)
+    setting = load_workflow(path).setting
+    versions = {setting.app: {overrides.app_version or LIVE: dict[str, str]()}}
+    campaign = Campaign(name=setting.name, workflows=(path.absolute(),), versions=versions)
+    plan = plan_campaign(_overridden(campaign, overrides, path), period)
+    return replace(plan, refill_failures=False)
+
+
+def plan_campaign(campaign: Campaign, period: str) -> Plan:
+    return make_plan(campaign, period, _checked_workflow)
+
+
+def _overridden(campaign: Campaign, given: Overrides, path: Path) -> Campaign:
+    versions = campaign.versions
+    if label := given.app_version:
+        if not versions or any(label not in labels for labels in versions.values()):
+            raise InputError(f'{path}: not every app has a version "{label}". See its `versions:`.')
+        versions = {app: {label: labels[label]} for app, labels in versions.items()}
+    by_version = {name for labels in versions.values() for own in labels.values() for name in own}
+    if both := by_version & given.params.keys():
+        raise InputError(f'{path}: "{min(both)}" is set by `versions:`. Change it there.')
+    return replace(
+        campaign,
+        params=campaign.params | given.params,
+        places=campaign.places | {f"params.{name}": str(path) for name in given.params},
+        versions=versions,
+        runs_per_cell=given.runs or campaign.runs_per_cell,
+        conditions=(given.condition,) if given.condition else campaign.conditions,
+        pace=given.pace or campaign.pace,
+        timeout_s=given.timeout_s or campaign.timeout_s,
+        seed=campaign.seed if given.seed is None else str(given.seed),
+        capture=given.capture,
+    )
+
+
+def summarize_plan(ledger: Ledger) -> Summary:
+    plan = ledger.plan
+    stops = {
+        target.id: streak.reason
+        for target in plan.targets
+        for streak in ledger.streaks(target).values()
+        if streak.stopped
+    }
+    return summarize(plan, ledger.records(list(plan.slots())), ledger.syntheses(), stops)
+
+
+def publish(ledger: Ledger) -> tuple[Summary, str]:
+    """Stores the plan's summary, and a page of it. Returns it and its URI."""
+    summary = summarize_plan(ledger)
+    ledger.store.write(ledger.page_key, campaign_page(summary).encode())
+    ledger.store.write(key := f"{ledger.folder}/summary.json", encode_document(summary))
+    return summary, ledger.store.uri(key)
+
+
+def _checked_workflow(path: Path) -> Workflow:
+    return compile_rules(load_workflow(path)).workflow
