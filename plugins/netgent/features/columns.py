@@ -33,7 +33,7 @@ INPUTS = {
 }
 """The shape of the traffic: what a model sees unless it is given more."""
 
-METADATA = {
+METADATA: dict[str, dict[str, tuple[str, ...]]] = {
     "flows": {
         "addresses": ("src_ip", "dst_ip", "src_mac", "dst_mac", "vlan_id"),
         "ports": ("src_port", "dst_port"),

@@ -45,7 +45,7 @@ def ensure_tables(store: Store, manifest: Manifest) -> Source:
     key = features_key(manifest.key, SOURCE)
     if data := store.read(key):
         source = names.decode_document(data, Source, store.uri(key), version=FORMAT)
-        if source.trace == _hashes(manifest):
+        if source.trace == manifest.hashes:
             return source
     return _make_tables(store, manifest)
 
@@ -94,10 +94,6 @@ def _make_tables(store: Store, manifest: Manifest) -> Source:
         table.with_columns(columns).write_parquet(file := io.BytesIO(), metadata=METADATA)
         store.write(table_key(manifest.key, name), file.getvalue())
         hashes[name] = hashlib.sha256(file.getvalue()).hexdigest()
-    source = Source(_hashes(manifest), hashes)
+    source = Source(manifest.hashes, hashes)
     store.write(features_key(manifest.key, SOURCE), names.encode_document(source))
     return source
-
-
-def _hashes(manifest: Manifest) -> dict[str, str]:
-    return {name: file.sha256 for name, file in manifest.files.items()}

@@ -42,7 +42,9 @@ class Packets:
     """The source port in the high half, and the target port in the low."""
     flags: Array
     sequence: Array
+    transport_start: Array
     payload_start: Array
+    """The same as `transport_start` where there is no TCP or UDP header."""
     payload_size: Array
     """By the headers, however much was captured. Zero in all but a datagram's first fragment."""
 
@@ -151,7 +153,7 @@ def _transport(buffer: bytearray, frames: Frames, network: _Network) -> Packets:
     tcp, udp = (protocol == TCP) & (room >= 14), (protocol == UDP) & (room >= 8)
     has_ports = ((protocol == TCP) | (protocol == UDP) | (protocol == SCTP)) & (room >= 4)
     sequence = head["sequence"].astype(np.uint32)
-    payload_start = start + np.where(tcp, (head["words"] >> 4) * 4, 8)
+    payload_start = start + np.where(tcp, (head["words"] >> 4) * 4, 8 * udp)
     size = (network.end - payload_start) * (tcp | udp)
     # UDP's length, where TCP has its sequence number, covers the fragments to come.
     split = np.flatnonzero(udp & network.more_fragments)
@@ -164,6 +166,7 @@ def _transport(buffer: bytearray, frames: Frames, network: _Network) -> Packets:
         ports=head["ports"].astype(np.uint32) * has_ports,
         flags=head["flags"] * tcp,
         sequence=sequence,
+        transport_start=start,
         payload_start=payload_start,
         payload_size=np.maximum(size, 0).astype(np.uint32),
     )

@@ -29,6 +29,7 @@ class Selection(Struct, frozen=True, omit_defaults=True):
     version: tuple[str, ...] = ()
     condition: tuple[str, ...] = ()
     category: tuple[str, ...] = ()
+    link: str | None = None
     since: str | None = None
     until: str | None = None
     labels: dict[str, str] = {}
@@ -46,17 +47,20 @@ def find_traces(
     labels: dict[str, str] | None = None,
 ) -> Iterator[Manifest]:
     """Valid or not, in the order of their keys."""
-    wanted = [
+    apps, workflows, versions, conditions = (
         (n,) if isinstance(n, str) else tuple(n or ()) for n in (app, workflow, version, condition)
-    ]
-    fields = dict(zip(PARTITIONS, wanted, strict=False))
-    return select_traces(store, Selection(**fields, since=since, until=until, labels=labels or {}))
+    )
+    selection = Selection(
+        apps, workflows, versions, conditions, since=since, until=until, labels=labels or {}
+    )
+    return select_traces(store, selection)
 
 
 def select_traces(store: Store, selection: Selection) -> Iterator[Manifest]:
     for manifest in load_manifests(store, trace_keys(store, selection)):
         in_category = not selection.category or manifest.category in selection.category
-        if in_category and selection.labels.items() <= manifest.labels.items():
+        on_link = selection.link in (None, manifest.link and manifest.link.kind)
+        if in_category and on_link and selection.labels.items() <= manifest.labels.items():
             yield manifest
 
 

@@ -82,6 +82,10 @@ class Manifest(RunFacts, frozen=True, kw_only=True):
         return self.valid and self.capture is not None
 
     @property
+    def hashes(self) -> dict[str, str]:
+        return {name: file.sha256 for name, file in self.files.items()}
+
+    @property
     def date(self) -> str:
         return utc_date(self.start_s)
 

@@ -1,0 +1,1 @@
+"""Splits, the leakage audit, exports and a baseline model."""

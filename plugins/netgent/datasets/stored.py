@@ -1,0 +1,60 @@
+"""Datasets and models in the store. Each is a folder whose document is written last."""
+
+import hashlib
+import io
+from collections.abc import Mapping
+from typing import TypeVar
+
+import polars as pl
+
+from netgent.datasets.documents import DATASET, FORMAT, MODEL, Dataset, Model
+from netgent.datasets.parts import LABEL, Part, Parts
+from netgent.errors import InputError
+from netgent.features.files import METADATA
+from netgent.traces.manifest import decode_document
+from netgent.traces.store import open_uri
+
+T = TypeVar("T", Dataset, Model)
+
+
+def part_files(parts: Parts) -> dict[str, bytes]:
+    files = {}
+    for split, (inputs, labels, context) in parts._asdict().items():
+        for name, table in ((split, inputs.with_columns(labels)), (f"{split}.context", context)):
+            table.write_parquet(file := io.BytesIO(), metadata=METADATA)
+            files[f"{name}.parquet"] = file.getvalue()
+    return files
+
+
+def hashes(files: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+
+
+def load_dataset(uri: str) -> Dataset:
+    return _load(uri, DATASET, Dataset)
+
+
+def load_model(uri: str) -> Model:
+    return _load(uri, MODEL, Model)
+
+
+def load_parts(uri: str) -> Parts:
+    """A dataset's training and test rows, checked against their hashes."""
+    dataset, (store, folder) = load_dataset(uri), open_uri(uri)
+    files = {name: store.read(f"{folder}/{name}") or b"" for name in dataset.files}
+    if hashes(files) != dataset.files:
+        raise InputError(f"A file of {uri} is damaged. Delete the folder, and build it again.")
+
+    def part(split: str) -> Part:
+        table = pl.read_parquet(files[f"{split}.parquet"])
+        context = pl.read_parquet(files[f"{split}.context.parquet"])
+        return Part(table.drop(LABEL), table[LABEL], context)
+
+    return Parts(part("train"), part("test"))
+
+
+def _load(uri: str, name: str, kind: type[T]) -> T:
+    store, folder = open_uri(uri)
+    if (data := store.read(f"{folder}/{name}")) is None:
+        raise InputError(f"{uri} is no {kind.__name__.lower()}: it has no {name}.")
+    return decode_document(data, kind, f"{uri}/{name}", version=FORMAT)
