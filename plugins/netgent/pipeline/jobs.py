@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from netgent.network.conditions import Condition
+from netgent.network.link import Payloads
 from netgent.states.run import Outcome
 
 Pace = Literal["human", "none"]
@@ -19,6 +20,7 @@ class Job(Struct, frozen=True):
     app_version: str = "live"
     timeout_s: float | None = None
     """The deadline of each run. By default, ten minutes more than the workflow's own waits."""
+    headed: bool = False
 
 
 class Batch(Struct, frozen=True):
@@ -32,6 +34,7 @@ class Batch(Struct, frozen=True):
     """By default `human` when capturing, and `none` otherwise."""
     seed: int | None = None
     """The first run's seed; each further run adds one. Random by default."""
+    payloads: Payloads = "encrypted"
     labels: dict[str, str] = {}
     """Kept in each manifest, such as the campaign and the batch that asked for the run."""
 

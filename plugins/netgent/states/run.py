@@ -77,6 +77,10 @@ class RunResult(Struct, frozen=True, kw_only=True):
     start_s: float
     end_s: float
     path: tuple[str, ...] = ()
+    state: str | None = None
+    step: int | None = None
+    """Where it ended, if that was in a state; steps count from 1."""
+    watched_s: float = 0.0
     events: tuple[Event, ...] = ()
     requests: tuple[Request, ...] = ()
     qoe: tuple[QoeSample, ...] = ()

@@ -100,7 +100,9 @@ class Acts(Claims):
             return [s.Answer(verb in ("accept", "confirm"), button)]
         if particular or named:
             return [s.Click(Target(f"{verb} {thing.phrase}", verb, scope=thing))]
-        return [s.Click(Target(f"{verb} {thing.phrase}", verb, noun=thing.phrase, place=thing.place))]
+        return [
+            s.Click(Target(f"{verb} {thing.phrase}", verb, noun=thing.phrase, place=thing.place))
+        ]
 
     def typing(self, parts: list[s.Step]) -> Steps:
         return parts

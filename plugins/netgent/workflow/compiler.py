@@ -11,7 +11,7 @@ from netgent.workflow.chain import chain
 from netgent.workflow.claims import all_of
 from netgent.workflow.cues import Cue, Target
 from netgent.workflow.describing import describe_cue, describe_steps
-from netgent.workflow.file import Sentence, Workflow, WrittenRule
+from netgent.workflow.file import Sentence, Setting, Workflow, WrittenRule
 from netgent.workflow.nfa import Nfa, Rule
 from netgent.workflow.reading import read_cue, read_sentence, subject_of
 from netgent.workflow.values import placeholders, rewrite
@@ -32,6 +32,10 @@ class Compiled(Struct, frozen=True):
     readings: tuple[Reading, ...]
     lines: dict[str, tuple[int, ...]]
     """For each state: its own line, then those of its steps."""
+
+    @property
+    def setting(self) -> Setting:
+        return self.workflow.setting
 
     @property
     def unread(self) -> list[str]:
@@ -82,7 +86,9 @@ class _Compiler:
             )
         for rule in written:
             if rule.name not in reachable:
-                raise self._error(rule.line, f'no state leads to "{rule.name}". Add it to a `next:`.')
+                raise self._error(
+                    rule.line, f'no state leads to "{rule.name}". Add it to a `next:`.'
+                )
         for rule in written:
             onward = replace(nfa, first=nfa.rule(rule.name).next).reachable() | {rule.name}
             if rule.next and not any(nfa.rule(n).may_end or nfa.rule(n).fail for n in onward):

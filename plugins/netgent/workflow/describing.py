@@ -68,8 +68,8 @@ def describe_step(step: s.Step) -> str:
             return f'type "{text}" into {target}'
         case s.Press(keys):
             return f"press {keys}" + f" in {target}" * bool(target)
-        case s.Choose(option, holder):
-            return f"choose {describe_target(option)}" + f" in {target}" * bool(holder)
+        case s.Choose():
+            return f"choose {target}"
         case s.Tick(_, on):
             return f"{'tick' if on else 'untick'} {target}"
         case s.Upload(file):
@@ -95,7 +95,9 @@ def describe_step(step: s.Step) -> str:
             bound = f"for {_amount(seconds, 'seconds')}" if seconds else bound
             return f"repeat {bound} [{describe_steps(steps)}]"
         case s.If(cue, steps, otherwise, whenever):
-            text = f"{'whenever' if whenever else 'if'} {describe_cue(cue)} [{describe_steps(steps)}]"
+            text = (
+                f"{'whenever' if whenever else 'if'} {describe_cue(cue)} [{describe_steps(steps)}]"
+            )
             return text + f" otherwise [{describe_steps(otherwise)}]" * bool(otherwise)
         case s.Stop(failure):
             return f"fail: {failure}" if failure else "stop"

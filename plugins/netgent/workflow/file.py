@@ -14,7 +14,6 @@ from netgent.workflow.yaml_file import Node, did_you_mean, read_yaml
 MOST_STATES = 500
 MOST_SENTENCES = 2000
 MOST_VISITS = 100_000
-LONGEST_RUN_S = 7 * 24 * 3600
 SCHEMA = json.loads(Path(__file__).with_name("workflow.schema.json").read_bytes())
 _KEYS = SCHEMA["properties"]
 _RULE_KEYS = _KEYS["states"]["items"]["properties"]

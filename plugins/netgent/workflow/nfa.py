@@ -1,7 +1,6 @@
 """The compiled workflow, and which of its states may come next."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -52,14 +51,14 @@ class Nfa(Struct, frozen=True, kw_only=True, omit_defaults=True):
         allowed = [r for r in self.states if r.interrupt or named is None or r.name in named]
         return sorted(allowed, key=lambda rule: (not rule.interrupt, rule.fail is None))
 
-    def available(self, path: Sequence[str]) -> list[Rule]:
-        """The states that may follow a path and have visits left."""
-        visits = Counter(path)
-        following = self.successors(self.last_of(path))
-        return [r for r in following if r.interrupt or visits[r.name] < r.max_visits]
+    def available(self, last: str | None, visits: Counter[str]) -> list[Rule]:
+        """The states that may follow `last` and have visits left."""
+        return [r for r in self.successors(last) if r.interrupt or visits[r.name] < r.max_visits]
 
-    def last_of(self, path: Sequence[str]) -> str | None:
-        return next((name for name in reversed(path) if not self.rule(name).interrupt), None)
+    def between(self, after: str | None, before: str | None) -> tuple[Rule, ...]:
+        """The states written between two others. None is the top of the file."""
+        places = {rule.name: n for n, rule in enumerate(self.states)}
+        return self.states[places[after] + 1 if after else 0 : places[before] if before else 0]
 
     def reachable(self) -> set[str]:
         seen, frontier = set[str](), self.successors(None)

@@ -14,7 +14,7 @@ _BREAK = re.compile(
     rf"|\s(?:\[\d+\]|\d{{1,2}}\)(?=\s))|{_ABBREVIATED}[.!]+(?:\s+{_MARKER}|(?=\s|$))|\n"
 )
 _ASIDE = re.compile(rf"({_QUOTED})|\s*\(([^()]*)\)")
-_STRAIGHT = str.maketrans("“”„«»‘’\u00a0", "\"\"\"\"\"'' ")  # noqa: RUF001
+_STRAIGHT = str.maketrans("“”„«»‘’\u00a0", '"""""\'\' ')  # noqa: RUF001
 
 
 def straighten(text: str) -> str:

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from netgent.workflow.cues import Cue, Tagged, Target
 
@@ -170,7 +171,7 @@ Step = (
 def target_of(step: Step) -> Target | None:
     """The thing that must be found on the page before a step can begin."""
     if isinstance(step, Choose):
-        return step.target or step.option
+        return replace(step.option, scope=step.target)
     if isinstance(step, Extract):
         return step.subject
     target: Target | None = getattr(step, "target", None)

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import msgspec
@@ -27,7 +28,9 @@ def rewrite(kind: type[Any], change: Callable[[Any], Any], value: T) -> T:
     """`value`, with `change` applied to everything of a type inside it, innermost first."""
     result: Any = value
     if isinstance(value, Struct):
-        parts = {name: rewrite(kind, change, getattr(value, name)) for name in value.__struct_fields__}
+        parts = {
+            name: rewrite(kind, change, getattr(value, name)) for name in value.__struct_fields__
+        }
         result = type(value)(**parts)
     elif isinstance(value, tuple):
         result = tuple(rewrite(kind, change, part) for part in value)
@@ -50,5 +53,23 @@ def fill(value: T, params: Mapping[str, str]) -> T:
     return rewrite(str, fill_text, value)
 
 
+def _content(value: object) -> object:
+    """Without defaults, so that a field added in a later release changes no stored name."""
+    if isinstance(value, Struct):
+        names, defaults = value.__struct_fields__, _defaults(type(value))
+        parts = {n: _content(v) for n in names if (v := getattr(value, n)) != defaults[n]}
+        return [value.__struct_config__.tag, parts]
+    if isinstance(value, tuple | list):
+        return [_content(part) for part in value]
+    if isinstance(value, dict):
+        return {key: _content(part) for key, part in value.items()}
+    return float(value) if type(value) is int else value
+
+
+@cache
+def _defaults(kind: type[Struct]) -> dict[str, object]:
+    return {field.name: field.default for field in msgspec.structs.fields(kind)}
+
+
 def digest(value: object) -> str:
-    return hashlib.sha256(msgspec.json.encode(value, order="deterministic")).hexdigest()
+    return hashlib.sha256(msgspec.json.encode(_content(value), order="sorted")).hexdigest()

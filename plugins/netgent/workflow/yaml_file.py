@@ -62,7 +62,9 @@ class Node:
     def count(self, most: int) -> int:
         text = self.text()
         if not (text.isdecimal() and len(text) < 12 and 1 <= int(text) <= most):
-            raise self.error(f'{self.name} should be a whole number from 1 to {most}, not "{text}".')
+            raise self.error(
+                f'{self.name} should be a whole number from 1 to {most}, not "{text}".'
+            )
         return int(text)
 
     def items(self) -> "list[Node]":

@@ -1,0 +1,161 @@
+"""The mouse and the keyboard. Each gesture says whether it was made; none judges its effect."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal
+
+from playwright.sync_api import ElementHandle, Error
+
+from netgent.browser.tab import COMMAND, Tab
+from netgent.states.page import Element
+
+_ATTEMPT_MS = 2000
+"""How long one attempt waits for its element, before the run looks for what is in the way."""
+
+
+class Hands:
+    def __init__(self, tab: Tab) -> None:
+        self._tab = tab
+
+    @contextmanager
+    def _holding(self, element: Element, as_: str = "node") -> Iterator[ElementHandle]:
+        frame = self._tab.frame(element.frame)
+        handle = frame.evaluate_handle(COMMAND, [as_, element.id]).as_element()
+        if handle is None:
+            raise Error("the element has left the page")
+        yield handle
+
+    def _try(self, element: Element, gesture: Callable[[ElementHandle], object], as_: str) -> bool:
+        with self._tab.surviving(), self._holding(element, as_) as handle:
+            gesture(handle)
+            return True
+        return False
+
+    def click(self, element: Element, how: str = "click") -> bool:
+        def gesture(handle: ElementHandle) -> None:
+            if how == "hover":
+                handle.hover(timeout=_ATTEMPT_MS)
+            elif how == "double":
+                handle.dblclick(timeout=_ATTEMPT_MS)
+            else:
+                button: Literal["left", "right"] = "right" if how == "right" else "left"
+                held: list[Literal["Control"]] = ["Control"] if how == "new_tab" else []
+                handle.click(button=button, modifiers=held, timeout=_ATTEMPT_MS)
+
+        return self._try(element, gesture, "pressable")
+
+    def wake(self, element: Element, offset: float) -> bool:
+        """Moves the mouse over an element, which brings up a player's controls."""
+        _, _, width, height = element.box
+
+        def gesture(handle: ElementHandle) -> None:
+            position: Any = {"x": width * (0.3 + offset / 10), "y": height * 0.4}
+            handle.hover(position=position, force=True, timeout=_ATTEMPT_MS)
+
+        return self._try(element, gesture, "node")
+
+    def slide(self, element: Element, fraction: float) -> float:
+        """Presses a slider's track at a share of its length, and returns that length in pixels."""
+        length = 0.0
+
+        def gesture(handle: ElementHandle) -> None:
+            nonlocal length
+            handle.hover(force=True, timeout=_ATTEMPT_MS)
+            if box := handle.bounding_box():
+                width, height = box["width"], box["height"]
+                length = max(width, height)
+                along = min(max(fraction * length, 1), length - 1)
+                spot = (along, height / 2) if width >= height else (width / 2, length - along)
+                position: Any = dict(zip("xy", spot, strict=True))
+                handle.click(position=position, force=True, timeout=_ATTEMPT_MS)
+
+        return length if self._try(element, gesture, "slider") else 0.0
+
+    def type(self, element: Element, text: str, gaps_s: Sequence[float] | None) -> bool:
+        """With no rhythm, only the last character is a key press: some pages listen for one."""
+        held = self._tab.command("field", element.id, element.frame)
+        if held is None:
+            return False
+        whole = element.tag in (
+            "date",
+            "time",
+            "month",
+            "week",
+            "datetime-local",
+            "color",
+            "number",
+        )
+        keyed = 0 if whole else len(text) if gaps_s or held["longest"] == 1 else 1
+
+        def gesture(handle: ElementHandle) -> None:
+            handle.fill(text[: len(text) - keyed], timeout=_ATTEMPT_MS)
+            for place, character in enumerate(text[len(text) - keyed :]):
+                if gaps_s:
+                    self._tab.pause(gaps_s[place])
+                keyboard = self._tab.live.keyboard
+                # Enter would send the form, and Tab leave the field.
+                (keyboard.insert_text if character in "\n\t" else keyboard.type)(character)
+
+        return self._try(element, gesture, "node")
+
+    def value_of(self, element: Element) -> str | None:
+        held = self._tab.command("field", element.id, element.frame)
+        return None if held is None or held["longest"] == 1 else str(held["value"])
+
+    def press(self, keys: str, element: Element | None) -> bool:
+        if element:
+            return self._try(
+                element, lambda handle: handle.press(keys, timeout=_ATTEMPT_MS), "node"
+            )
+        with self._tab.surviving():
+            self._tab.live.keyboard.press(keys)
+            return True
+        return False
+
+    def select(self, dropdown: Element, option: Element) -> bool:
+        index = int(option.path.removeprefix(dropdown.path).rstrip("."))
+        return self._try(
+            dropdown, lambda handle: handle.select_option(index=index, timeout=_ATTEMPT_MS), "node"
+        )
+
+    def upload(self, element: Element, file: Path) -> bool:
+        def gesture(handle: ElementHandle) -> None:
+            if element.role == "file":
+                handle.set_input_files(file)
+                return
+            with self._tab.live.expect_file_chooser(timeout=2 * _ATTEMPT_MS) as chooser:
+                handle.click(timeout=_ATTEMPT_MS)
+            chooser.value.set_files(file)
+
+        return self._try(element, gesture, "node")
+
+    def reveal(self, element: Element) -> bool:
+        return self._try(
+            element, lambda handle: handle.scroll_into_view_if_needed(timeout=_ATTEMPT_MS), "node"
+        )
+
+    def wheel(self, at: Sequence[float], across: float, down: float) -> None:
+        with self._tab.surviving():
+            self._tab.live.mouse.move(*at)
+            self._tab.live.mouse.wheel(across, down)
+
+    def travel(self, way: str, url: str = "") -> str | None:
+        """Waits until the new page begins to arrive. Returns why it did not, if it did not."""
+        tab = self._tab.live
+        moves: dict[str, Callable[[], object]] = {
+            "go": lambda: tab.goto(url, wait_until="commit", timeout=0),
+            "back": lambda: tab.go_back(wait_until="commit", timeout=0),
+            "forward": lambda: tab.go_forward(wait_until="commit", timeout=0),
+            "reload": lambda: tab.reload(wait_until="commit", timeout=0),
+            "close_tab": tab.close,
+            "open_tab": self._tab.context.new_page,
+        }
+        problem = None
+        with self._tab.surviving():
+            try:
+                moves[way]()
+            except Error as error:
+                problem = error.message.splitlines()[0].partition(": ")[2].partition(" at ")[0]
+                raise
+        return problem

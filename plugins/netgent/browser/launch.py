@@ -1,0 +1,145 @@
+"""A fresh browser for one run."""
+
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from netgent.errors import InputError
+from netgent.workflow.file import BrowserSettings
+
+if TYPE_CHECKING:
+    from netgent.browser.tab import Tab
+
+_BROWSERS = ("chromium", "google-chrome", "google-chrome-stable", "chromium-browser")
+_SCRIPTS = ("describe", "media", "activity", "snapshot", "commands")
+_NOWHERE = "http://127.0.0.1:1"
+_FLAGS = (
+    # Chromium's own calls home would be in the capture, and blocking their hosts breaks sign-ins.
+    f"--gaia-url={_NOWHERE}",
+    f"--component-updater=url-source={_NOWHERE}",
+    f"--gcm-checkin-url={_NOWHERE}",
+    "--no-proxy-server",
+    "--use-fake-device-for-media-stream",
+    "--use-fake-ui-for-media-stream",
+)
+_SILENCED_FEATURES = "AutofillServerCommunication,NetworkTimeServiceQuerying,DnsOverHttpsUpgrade"
+_INHERITED = ("PATH", "HOME", "LANG", "TZ", "DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "TMPDIR")
+# Chromium heeds only the last --disable-features, so ours are added to Playwright's.
+_WRAPPER = """#!/bin/sh
+echo $$ > {pid_file}
+for flag; do
+    shift
+    case $flag in --disable-features=*) flag="$flag,{features}" ;; esac
+    set -- "$@" "$flag"
+done
+exec {command} "$@"
+"""
+
+
+@dataclass(frozen=True)
+class Launch:
+    settings: BrowserSettings
+    enter: Sequence[str] = ()
+    """Put before the browser's command, to run it inside a network."""
+    trusted_keys: Sequence[str] = ()
+    """The SHA-256 of each public key whose certificate needs no authority."""
+    login: Path | None = None
+
+
+def find_browser(executable: str | None = None) -> Path:
+    names = (os.path.expanduser(executable),) if executable else _BROWSERS  # noqa: PTH111
+    if found := next(filter(None, map(shutil.which, names)), None):
+        return Path(found)
+    if executable:
+        raise InputError(f'There is no browser at "{executable}". Correct `browser: executable:`.')
+    raise InputError("No Chromium or Chrome is installed. `netgent doctor` says how to get one.")
+
+
+@cache
+def _page_script() -> str:
+    folder = Path(__file__).with_name("page")
+    source = "".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS)
+    return f'(() => {{ if (Symbol.for("netgent") in window) return;\n{source}}})();'
+
+
+@contextmanager
+def fresh_browser(launch: Launch) -> "Iterator[Tab]":
+    from playwright.sync_api import Error, sync_playwright
+
+    from netgent.browser.tab import Tab
+
+    settings = launch.settings
+    command = shlex.join([*launch.enter, str(find_browser(settings.executable))])
+    environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    flags = list(_FLAGS)
+    if launch.trusted_keys:
+        flags.append(f"--ignore-certificate-errors-spki-list={','.join(launch.trusted_keys)}")
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="netgent-")))
+        wrapper, pid_file = folder / "browser", folder / "pid"
+        pid_text = shlex.quote(str(pid_file))
+        wrapper.write_text(
+            _WRAPPER.format(pid_file=pid_text, features=_SILENCED_FEATURES, command=command)
+        )
+        wrapper.chmod(0o700)
+        if settings.headed and "DISPLAY" not in environment:
+            environment["DISPLAY"] = stack.enter_context(_virtual_display(*settings.viewport))
+        playwright = stack.enter_context(sync_playwright())
+        try:
+            browser = playwright.chromium.launch(
+                executable_path=wrapper,
+                headless=not settings.headed,
+                args=flags,
+                env=dict(environment),
+                chromium_sandbox=os.geteuid() != 0,
+                handle_sigint=False,
+            )
+        except Error as error:
+            said = [line for line in error.message.splitlines() if "[err]" in line]
+            raise InputError(
+                f"The browser did not start: {(said or [error.message])[0].strip()[:300]}\n"
+                "  `netgent doctor` says what is missing."
+            ) from None
+        process = os.pidfd_open(int(pid_file.read_text()))
+        stack.callback(os.close, process)
+
+        @stack.callback
+        def close() -> None:
+            with suppress(Error):
+                browser.close()
+
+        def kill() -> None:
+            with suppress(ProcessLookupError):
+                signal.pidfd_send_signal(process, signal.SIGKILL)
+
+        width, height = settings.viewport
+        context = browser.new_context(
+            viewport={"width": width, "height": height},
+            locale=settings.locale,
+            storage_state=launch.login,
+        )
+        context.add_init_script(_page_script())
+        yield Tab(context, browser.version, settings.viewport, kill)
+
+
+@contextmanager
+def _virtual_display(width: int, height: int) -> Iterator[str]:
+    if not shutil.which("Xvfb"):
+        raise InputError("A headed browser needs a display. Set DISPLAY, or: apt install xvfb")
+    screen = f"{width + 100}x{height + 200}x24"
+    command = ["setpriv", "--pdeathsig=TERM", "Xvfb", "-displayfd", "1", "-screen", "0", screen]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        assert server.stdout
+        try:
+            yield f":{server.stdout.readline().decode().strip()}"
+        finally:
+            server.terminate()

@@ -1,0 +1,70 @@
+// Whether the page is changing, and whether it answered the last click or key.
+
+const activity = {
+  document: Math.random().toString(36).slice(2),
+  dirty: true,
+  changedAt: performance.now(),
+  reacted: false,
+  rejected: "",
+  armed: null,
+  pressed: false,
+};
+const listening = new WeakSet();
+let restless = new WeakMap();
+let inputAt = -Infinity;
+
+// A clock or a carousel changes by itself, so it proves nothing about an action.
+function changesByItself(node, now) {
+  const record = restless.get(node) || { times: 0, at: 0 };
+  if (now - inputAt > 400 && now - record.at > 30) record.times++;
+  record.at = now;
+  restless.set(node, record);
+  return record.times > 2;
+}
+
+const mutations = new MutationObserver((records) => {
+  const now = performance.now();
+  activity.dirty = true;
+  for (const { target } of records.slice(0, 200)) {
+    if (!changesByItself(target, now)) Object.assign(activity, { changedAt: now, reacted: true });
+  }
+});
+const watched = new WeakSet();
+
+function watch(root) {
+  if (watched.has(root)) return;
+  watched.add(root);
+  mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  const on = (types, listener) => {
+    for (const type of types.split(" ")) root.addEventListener(type, listener, true);
+  };
+  on("transitionend animationend load pointerover focusin", () => { activity.dirty = true; });
+  on("input change scroll toggle play pause seeking volumechange ratechange fullscreenchange copy",
+    () => Object.assign(activity, { dirty: true, reacted: true }));
+  on("invalid", ({ target }) => {
+    activity.rejected ||= `${namesOf(target, "field")[0] || "a field"}: ${target.validationMessage}`;
+  });
+  on("submit", () => { activity.rejected = ""; });
+  on(MEDIA_EVENTS, noteMedia);
+}
+
+for (const type of ["pointerdown", "keydown"]) {
+  addEventListener(type, (event) => {
+    if (!event.isTrusted) return;
+    inputAt = performance.now();
+    Object.assign(activity, { reacted: false, rejected: "", changedAt: inputAt });
+  }, true);
+}
+addEventListener("click", (event) => {
+  if (event.isTrusted && event.composedPath().includes(activity.armed)) activity.pressed = true;
+}, true);
+
+// A plain div with a click listener is a control, and nothing in the DOM says so.
+EventTarget.prototype.addEventListener = new Proxy(EventTarget.prototype.addEventListener, {
+  apply(original, target, args) {
+    if (target instanceof Element && (args[0] === "click" || args[0] === "mousedown")) {
+      listening.add(target);
+    }
+    return Reflect.apply(original, target, args);
+  },
+});

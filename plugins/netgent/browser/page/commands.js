@@ -1,0 +1,134 @@
+// What the browser package calls. Each takes and returns plain data.
+
+const STALE_MS = 700;
+let latest = { media: [], at: -Infinity, withHidden: false };
+
+const nodeOf = (id) => {
+  const node = nodesById.get(id);
+  return node?.isConnected ? node : null;
+};
+
+function scroller() {
+  const root = document.scrollingElement || document.documentElement;
+  const scrolls = (node) => node.scrollHeight > node.clientHeight + 4;
+  if (scrolls(root)) return root;
+  const area = (node) => node.clientWidth * node.clientHeight;
+  return [...document.querySelectorAll("body, body *")]
+    .filter((node) => scrolls(node) && /auto|scroll/.test(getComputedStyle(node).overflowY))
+    .sort((a, b) => area(b) - area(a))[0] || root;
+}
+
+function readRows(node) {
+  const text = (part) => squash(part.innerText ?? part.textContent, 100000);
+  if (node.matches("table,[role=table],[role=grid]")) {
+    const rows = [...(node.rows || node.querySelectorAll("[role=row]"))]
+      .filter((row) => row.checkVisibility()).map((row) => [...row.children]);
+    const headed = rows[0]?.every((cell) => cell.matches("th,thead *,[role=columnheader]"));
+    const heads = headed ? rows.shift().map(text) : [];
+    const key = (i) => heads[i] && heads.indexOf(heads[i]) === i ? heads[i] : `column ${i + 1}`;
+    return rows.map((cells) => Object.fromEntries(cells.map((cell, i) => [key(i), text(cell)])));
+  }
+  if (roleOf(node) === "list") return [...node.children].flatMap(readRows);
+  const link = node.closest("a[href]") || node.querySelector("a[href]");
+  const url = node.currentSrc || link?.href;
+  return [{ text: text(node) || node.alt || "", ...(url && { url: String(url) }) }];
+}
+
+const commands = {
+  // The page itself is sent only when it may have changed since the caller last had it.
+  observe({ known, withHidden, final }) {
+    const now = performance.now();
+    const fresh = activity.dirty || known !== activity.document || withHidden ||
+      latest.withHidden || now - latest.at > STALE_MS;
+    if (fresh) {
+      activity.dirty = false;
+      latest = { ...snapshot(withHidden), at: now, withHidden };
+    }
+    const report = JSON.stringify({
+      content: fresh ? latest.page : null, url: location.href, document: activity.document,
+      ready: document.readyState, still_s: (now - activity.changedAt) / 1000,
+      reacted: activity.reacted, rejected: activity.rejected, pressed: activity.pressed,
+      media: latest.media.map(playerState), samples: takeSamples(final),
+    }, (_, value) => typeof value === "string" ? value.toWellFormed() : value);
+    latest.page = null;
+    return report;
+  },
+
+  idOf,
+
+  node: nodeOf,
+
+  // What a person would press to work this control.
+  pressable(id) {
+    let node = nodeOf(id);
+    if (!node) return null;
+    const box = node.getBoundingClientRect();
+    const hit = deepestAt(box.left + box.width / 2, box.top + box.height / 2);
+    if (!hit || !holds(node, hit)) {
+      const label = [...node.labels || []].find((candidate) => candidate.checkVisibility());
+      const decorates = hit && holds(parentOf(node), hit) && !holds(hit, node) &&
+        !hit.closest(NATIVE) && !layerAt(box.left + box.width / 2, box.top + box.height / 2);
+      if (decorates) node = hit;
+      else if (label && node.matches("[type=checkbox],[type=radio]")) node = label;
+    }
+    Object.assign(activity, { armed: node, pressed: false });
+    return node;
+  },
+
+  field(id) {
+    const node = nodeOf(id);
+    return node && { value: node.value ?? node.innerText, longest: node.maxLength ?? -1 };
+  },
+
+  slider(id) {
+    const node = nodeOf(id);
+    if (!node) return null;
+    // A handle is small, and slides along its parent.
+    const long = (box) => Math.max(box.width, box.height) > 2 * Math.min(box.width, box.height);
+    let track = node;
+    for (let i = 0; i < 2 && !long(track.getBoundingClientRect()); i++) track = parentOf(track);
+    return track;
+  },
+
+  seek([id, position]) {
+    nodeOf(id).currentTime = position;
+  },
+
+  mute([id, muted]) {
+    nodeOf(id).muted = muted;
+  },
+
+  focused: (id) => !!nodeOf(id)?.matches(":focus-within"),
+
+  scrolled() {
+    const node = scroller();
+    const box = node === document.scrollingElement ? null : node.getBoundingClientRect();
+    return {
+      top: node.scrollTop, left: node.scrollLeft, height: node.clientHeight, width: node.clientWidth,
+      most: node.scrollHeight - node.clientHeight, widest: node.scrollWidth - node.clientWidth,
+      centre: box ? [box.left + box.width / 2, box.top + box.height / 2]
+        : [innerWidth / 2, innerHeight / 2],
+    };
+  },
+
+  read: (wanted) => wanted.map(nodeOf).flatMap((node) => node ? readRows(node) : []),
+
+  // Before a screenshot: blanks every field and text that shows a secret. Returns the undoing.
+  conceal(secrets) {
+    const shows = (text) => secrets.some((secret) => (text || "").includes(secret));
+    const covers = [];
+    const hide = (node) => covers.push(node.animate({ opacity: [0, 0] }, { duration: 1e9 }));
+    const walk = (node) => {
+      if (node.matches?.("input,textarea") && (shows(node.value) || node.maxLength === 1)) hide(node);
+      for (const child of childrenOf(node)) {
+        if (child.nodeType === 1) walk(child);
+        else if (child.nodeType === 3 && shows(child.data)) hide(node);
+      }
+    };
+    if (document.body) walk(document.body);
+    return () => covers.forEach((cover) => cover.cancel());
+  },
+};
+
+watch(document);
+Object.defineProperty(window, Symbol.for("netgent"), { value: commands });

@@ -1,0 +1,161 @@
+"""Works one control, and checks the result. False means that the gesture could not be made yet."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from netgent.executor.effects import Effects
+from netgent.executor.ending import RunEnded
+from netgent.executor.run import Run
+from netgent.states.matching import find
+from netgent.states.naming import is_opposed
+from netgent.states.page import Element
+from netgent.states.run import Outcome
+from netgent.workflow import steps as s
+from netgent.workflow.cues import Target
+from netgent.workflow.values import fill, placeholders
+from netgent.workflow.words import canonical, plain, word_set
+
+_SUBMIT = Target("submit", "submit")
+_CHECK_S = 2.0
+
+
+class Controls:
+    def __init__(self, run: Run, effects: Effects) -> None:
+        self._run = run
+        self._effects = effects
+
+    def click(self, element: Element, how: str = "click") -> bool:
+        run, effects = self._run, self._effects
+        if element.tag in ("option", "select"):
+            return element.tag == "select" or self.choose(element)
+        before = effects.before()
+        if not run.hands.click(element, how):
+            # The press may have landed before the attempt ran out of time: never press twice.
+            sight = run.look()
+            if not (sight.pressed or effects.moved_on(before, sight)):
+                return False
+        if how == "hover":
+            return True
+        idle = element.role == "field" or element.current or element.checked or how == "right"
+        button = element.role in ("button", "control") and element.expanded is None
+        toggles = not word_set("revealing").isdisjoint(canonical(element.name))
+        sends = element.submits or bool(before.field and button and not toggles)
+        effects.confirm(before, f"clicking the {element}", needed=not idle, sends=sends)
+        if how == "new_tab":
+            self._await(lambda: run.sight.page.document != before.page.document, "no tab opened")
+        if how == "download":
+            self._await(lambda: len(run.tab.downloads) > before.downloads, "nothing downloaded")
+        for download in run.tab.downloads[before.downloads :]:
+            if failure := download.failure():
+                raise RunEnded(Outcome.FAILED, f"the download failed: {failure}.")
+        return True
+
+    def _await(
+        self, done: Callable[[], bool], otherwise: str, within_s: float | None = None
+    ) -> None:
+        if not any(done() for _ in self._run.looks(within_s, alone=True)):
+            raise RunEnded(Outcome.FAILED, f"{otherwise}.")
+
+    def type(self, element: Element, written: str) -> bool:
+        run, plan = self._run, self._run.plan
+        text = fill(written, {**plan.params, **plan.secrets.values})
+        secrets = [name for name in placeholders(written) if name in plan.secrets.values]
+        for name in secrets:
+            plan.secrets.check_origin(name, run.tab.frame_url(element.frame))
+            self._effects.typing_secret(name, element)
+        before = self._effects.before()
+        if not run.hands.type(element, text, plan.pace.key_gaps_s(len(text))):
+            return False
+        held = run.hands.value_of(element)
+        # Fields reformat what is typed, as with the spaces in a phone number.
+        if held is not None and _bare(text) not in _bare(held) and not (secrets and not held):
+            if not _bare(held) and not secrets:
+                return False
+            kept = "" if secrets else f': it holds "{held[:100]}"'
+            raise RunEnded(Outcome.FAILED, f"the {element} did not take the whole text{kept}.")
+        run.focus = replace(run.focus, field=element, used=run.focus.used | {element.key})
+        if secrets:
+            self._effects.sent_itself(before)
+        return True
+
+    def press(self, keys: str, element: Element | None) -> bool:
+        run = self._run
+        field = run.focus.field and run.sight.page.element(run.focus.field.key)
+        enter = keys.endswith("Enter")
+        before = self._effects.before()
+        run.hands.press(keys, element or (field if enter and run.tab.is_focused(field) else None))
+        sends = enter and bool(field)
+        # In a form Enter must do something. Other keys may rightly change nothing that shows.
+        self._effects.confirm(before, f"pressing {keys}", needed=sends, sends=sends)
+        return True
+
+    def submit(self, *, search: bool) -> None:
+        run, page = self._run, self._run.look().page
+        field = run.focus.field and page.element(run.focus.field.key)
+        if field is None and (run.focus.field or run.typed_before):
+            return
+        buttons = [e for e in page.with_role("button") if e.submits and not e.covered]
+        buttons = [e for e in buttons if not is_opposed(_SUBMIT, e.name)]
+        buttons = [e for e in buttons if field is None or e.form == field.form]
+        label = "search" if search else "sign in" if field and field.tag == "password" else "submit"
+        named = find(Target(label, label), "click", page, run.focus)
+        button = buttons[0] if len(buttons) == 1 else None
+        if not button and named and named.element.role in ("button", "control"):
+            button = named.element if field is None or named.element.form == field.form else None
+        if field and ((search and (field.form or not button)) or not button):
+            before = self._effects.before()
+            run.hands.press("Enter", field)
+            self._effects.confirm(before, "pressing Enter", needed=not search, sends=True)
+        elif button is None:
+            raise RunEnded(Outcome.DRIFTED, "no one button sends the form. Name it: Click Save.")
+        else:
+            key = button.key
+            found = (sight.page.element(key) for sight in run.looks())
+            if not any(e and not e.covered and not e.disabled and self.click(e) for e in found):
+                raise RunEnded(Outcome.DRIFTED, f"the {button} cannot be pressed.")
+
+    def choose(self, option: Element) -> bool:
+        run = self._run
+        if option.role in ("checkbox", "radio"):
+            return self.tick(option, on=True)
+        if option.tag != "option":
+            return self.click(option)
+        dropdown = next(e for e in run.sight.page.elements if e.tag == "select" and e.holds(option))
+        before = self._effects.before()
+        if not run.hands.select(dropdown, option):
+            return False
+        self._effects.confirm(before, f"choosing the {option}", needed=False)
+        self._await_checked(option, on=True)
+        return True
+
+    def tick(self, element: Element, *, on: bool) -> bool:
+        if element.checked is on:
+            return True
+        if not self.click(element):
+            return False
+        self._await_checked(element, on=on)
+        return True
+
+    def _await_checked(self, element: Element, *, on: bool) -> None:
+        def done() -> bool:
+            now = self._run.sight.page.element(element.key)
+            return now is None or now.checked in (on, None)
+
+        if not done():
+            self._await(done, f"the {element} did not turn {'on' if on else 'off'}", _CHECK_S)
+
+    def upload(self, element: Element, step: s.Upload) -> bool:
+        file = self._run.plan.folder / Path(step.file).expanduser()
+        if not file.is_file():
+            raise RunEnded(Outcome.FAILED, f"there is no file {file} to upload.")
+        before = self._effects.before()
+        if not self._run.hands.upload(element, file):
+            return False
+        self._effects.confirm(before, f"uploading {file.name}", needed=False, sends=True)
+        return True
+
+
+def _bare(text: str) -> str:
+    return plain(text).replace(" ", "")

@@ -1,0 +1,193 @@
+"""Checks that a gesture had its effect, and that the site took what it sent."""
+
+import time
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from netgent.browser.tab import Sight
+from netgent.browser.traffic import Exchange
+from netgent.executor.ending import RunEnded, refusal_of
+from netgent.executor.run import Run
+from netgent.states.evidence import complaints, is_challenge
+from netgent.states.page import Element, Page
+from netgent.states.run import Outcome
+from netgent.states.urls import origin_of
+from netgent.workflow.words import mentions
+
+_UNANSWERED_S = 1.0
+_REACTION_S = 5.0
+
+
+@dataclass(frozen=True)
+class Before:
+    """How things stood just before a gesture."""
+
+    page: Page
+    first_request: int
+    prompts: int
+    downloads: int
+    field: Element | None
+
+
+def _has_field(page: Page, field: Element) -> Element | None:
+    alike = (e for e in page.with_role("field") if (e.name, e.tag) == (field.name, field.tag))
+    return next(alike, None)
+
+
+class Effects:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._typed: dict[str, Element] = {}
+        """The secrets that await a verdict, with their fields."""
+        self._attempts = ExitStack()
+        self._sent = False
+
+    def before(self) -> Before:
+        run, tab = self._run, self._run.tab
+        counts = (tab.prompt_now(), len(tab.prompts), len(tab.downloads))
+        return Before(run.sight.page, *counts, run.focus.field)
+
+    def _caused(self, before: Before) -> list[Exchange]:
+        kinds = ("document", "xhr", "fetch")
+        log = self._run.tab.traffic.log[before.first_request :]
+        return [e for e in log if not e.background and e.resource_type in kinds]
+
+    def moved_on(self, before: Before, sight: Sight) -> bool:
+        return (sight.page.document, sight.page.url) != (before.page.document, before.page.url)
+
+    def happened(self, before: Before, sight: Sight) -> bool:
+        tab = self._run.tab
+        opened = len(tab.prompts) > before.prompts or len(tab.downloads) > before.downloads
+        return sight.reacted or opened or self.moved_on(before, sight) or bool(self._caused(before))
+
+    def confirm(
+        self, before: Before, what: str, *, needed: bool = True, sends: bool = False
+    ) -> None:
+        """Waits for the page's answer to a gesture. `sends` is for one that may send a form."""
+        run = self._run
+        reacted = not needed
+        for sight in run.looks(min(run.plan.patience_s, _REACTION_S), alone=True):
+            reacted = reacted or self.happened(before, sight) or bool(sends and sight.rejected)
+            arrived = sight.page.document != before.page.document and sight.parsed
+            if reacted and (arrived or (run.quiet(0.04) if sends else not run.busy)):
+                break
+        if not reacted:
+            raise RunEnded(Outcome.DRIFTED, f"{what} had no effect.")
+        for prompt in run.tab.prompts[before.prompts :]:
+            if not prompt.foreseen and prompt.kind != "alert":
+                raise RunEnded(
+                    Outcome.FAILED,
+                    f'the page asked "{prompt.message[:200]}". Add a step: Accept the dialog.',
+                )
+        if sends and self._typed:
+            self._judge_secrets(before)
+        self._check_answer(before, sends)
+
+    def _objection(self, before: Before) -> str | None:
+        """What the page that still has the form now says against it."""
+        run, page = self._run, self._run.sight.page
+        alerts = [prompt.message for prompt in run.tab.prompts[before.prompts :]]
+        said = [message for message in alerts if mentions(message, "complaints")]
+        if run.sight.rejected and not self._caused(before):
+            said.append(run.sight.rejected)
+        if page.path == before.page.path or (before.field and _has_field(page, before.field)):
+            said += sorted(complaints(page) - complaints(before.page), key=len, reverse=True)
+        return said[0] if said else None
+
+    def _check_answer(self, before: Before, sends: bool) -> None:
+        run, page = self._run, self._run.sight.page
+        site = origin_of(before.page.url)
+        written = [e for e in self._caused(before) if e.writes and origin_of(e.url) == site]
+        ending = next(filter(None, map(refusal_of, written[:1])), None)
+        objection = self._objection(before) if sends else None
+        if objection and not (ending and ending.outcome is not Outcome.FAILED):
+            ending = RunEnded(Outcome.FAILED, f'the page did not take it: "{objection}"')
+        if ending and not run.foresees(page):
+            raise ending
+        if run.on_error_page:
+            run.until_quiet()
+            run.check_document()
+
+    def typing_secret(self, name: str, field: Element) -> None:
+        if name not in self._typed:
+            self._attempts.enter_context(self._run.plan.account.attempt(name))
+        self._typed[name] = field
+
+    def _judge_secrets(self, before: Before) -> None:
+        run, began = self._run, time.monotonic()
+        for sight in run.looks(alone=True):
+            caused, page = self._caused(before), sight.page
+            endings = [
+                e for e in map(refusal_of, caused[:2]) if e and e.outcome is not Outcome.FAILED
+            ]
+            fields = [found for field in self._typed.values() if (found := _has_field(page, field))]
+            if not sight.parsed or (fields and run.busy):
+                continue
+            objection = self._objection(before)
+            if sight.rejected and not caused:
+                return
+            if endings and not (objection and fields):
+                self._refuse_if_denied(caused)
+                return
+            if not fields and not objection:
+                # A form that hides itself while it is sent has had no answer yet.
+                if page.document == before.page.document and not run.quiet():
+                    continue
+                self._refuse_if_denied(caused)
+                self._settle_secrets()
+                return
+            self._sent = self._sent or bool(caused)
+            if is_challenge(page) and not objection:
+                raise RunEnded(Outcome.BLOCKED, "the page shows a CAPTCHA. See `netgent login`.")
+            self._refuse_if_denied(caused)
+            asked_again = page.document != before.page.document
+            if objection or (asked_again and run.quiet(0.5)):
+                raise self.refusal(
+                    f'the page says "{objection}"' if objection else "it is asked again"
+                )
+            if not caused and time.monotonic() - began > _UNANSWERED_S:
+                return
+        raise self.refusal("its form is still there")
+
+    def _refuse_if_denied(self, caused: list[Exchange]) -> None:
+        if denied := next((e for e in caused if e.writes and e.status in (401, 403)), None):
+            if not is_challenge(self._run.sight.page):
+                raise self.refusal(f"{denied.url} answered {denied.status}")
+
+    def _settle_secrets(self) -> None:
+        for name in self._typed:
+            self._run.plan.account.accepted(name)
+        self.release()
+
+    def sent_itself(self, before: Before) -> None:
+        """After typing a secret: some forms go as soon as the last digit is in."""
+        sight = self._run.look()
+        if any(e.writes for e in self._caused(before)) or self.moved_on(before, sight):
+            gone = not any(_has_field(sight.page, field) for field in self._typed.values())
+            if (
+                gone
+                or self.moved_on(before, sight)
+                or any(e.top_level for e in self._caused(before))
+            ):
+                self._judge_secrets(before)
+
+    def refusal(self, why: str) -> RunEnded:
+        plan, names = self._run.plan, list(self._typed)
+        advice = [plan.account.refused(name, plan.secrets.mask(why)) for name in names]
+        self.release()
+        return RunEnded(
+            Outcome.FAILED, f'the secret "{names[-1]}" was refused: {why}. {advice[-1]}'
+        )
+
+    def unanswered_secret(self) -> RunEnded | None:
+        """When a run can go no further, a secret still in its form and objected to was refused."""
+        page = self._run.sight.page
+        waiting = any(_has_field(page, field) for field in self._typed.values())
+        said = sorted(complaints(page))
+        if waiting and (said or self._sent):
+            return self.refusal(f'the page says "{said[0]}"' if said else "its form is still there")
+        return None
+
+    def release(self) -> None:
+        self._typed, self._sent = {}, False
+        self._attempts.close()

@@ -1,0 +1,363 @@
+"""The one loop: observe the page, enter a state whose detectors hold, run its actions, repeat."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+import msgspec
+from msgspec.structs import replace
+
+from netgent.browser.tab import BrowserGoneError, Sight, Tab
+from netgent.executor import browsing
+from netgent.executor.choice import Choice, choose, holding
+from netgent.executor.ending import RunEnded
+from netgent.executor.guide import Guide, Stage
+from netgent.executor.performer import Performer, stage_of
+from netgent.executor.run import Plan, Run
+from netgent.states.advice import nothing_fits
+from netgent.states.concrete import ConcreteState
+from netgent.states.evidence import holds, is_challenge, tells_of_trouble
+from netgent.states.page import Page
+from netgent.states.program import Program
+from netgent.states.run import Event, Outcome, RunResult
+from netgent.workflow.describing import describe_step
+from netgent.workflow.nfa import Rule
+from netgent.workflow.steps import Answer, Expect, If, Step
+from netgent.workflow.values import fill, find_all
+
+MOST_INTERRUPTS = 200
+SNAPSHOT, SCREENSHOT = "page.json", "page.png"
+_GRACE_S = 2.0
+
+
+def execute(program: Program, plan: Plan, tab: Tab, guide: Guide | None = None) -> RunResult:
+    return _Loop(program, Run(plan, tab), guide).execute()
+
+
+@contextmanager
+def _watchdog(run: Run) -> Iterator[None]:
+    """A page that hangs blocks every call into it, so only another thread can end the run."""
+    over = threading.Event()
+
+    def watch() -> None:
+        while not over.wait(0.2):
+            if run.plan.cancelled.is_set() or time.monotonic() > run.deadline + _GRACE_S:
+                run.tab.kill()
+
+    thread = threading.Thread(target=watch, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        over.set()
+        thread.join()
+
+
+class _Loop:
+    def __init__(self, program: Program, run: Run, guide: Guide | None) -> None:
+        self._nfa, self._run, self._guide = program.nfa, run, guide
+        self._variants = {name: list(known) for name, known in program.variants.items()}
+        self._filled = {n: [run.filled(v) for v in known] for n, known in self._variants.items()}
+        self._performer = Performer(run, guide)
+        self._path: list[str] = []
+        self._visits = Counter[str]()
+        self._last: str | None = None
+        self._held: dict[str, tuple[str, str]] = {}
+        """The states that have held ever since they were entered, and on which document."""
+        self._events: list[Event] = []
+        self._ahead: Sequence[Step] = ()
+        self._interrupted = False
+        run.interrupt, run.foresees, run.tab.answer = self._cut_in, self._foresees, self._answer
+
+    def execute(self) -> RunResult:
+        run, start_s = self._run, time.time()
+        with _watchdog(run):
+            ending = self._until_ended()
+            end_s = time.time()
+            with suppress(BrowserGoneError):
+                page = run.tab.observe(final=True).page
+                if ending.outcome is not Outcome.COMPLETED:
+                    self._keep_evidence(replace(page, at_start=run.at_start))
+        result = RunResult(
+            outcome=ending.outcome,
+            reason=ending.reason,
+            start_s=start_s,
+            end_s=end_s,
+            events=tuple(sorted(self._events, key=lambda event: event.start_s)),
+            requests=run.tab.traffic.requests(),
+            extracts=tuple(run.extracts),
+        )
+        return replace(
+            run.plan.secrets.mask(result),
+            path=tuple(self._path),
+            state=run.state,
+            step=run.step,
+            qoe=tuple(run.tab.qoe),
+            watched_s=run.watched_s,
+            browser_version=run.tab.version,
+            attachments=run.attachments,
+        )
+
+    def _until_ended(self) -> RunEnded:
+        run, effects = self._run, self._performer.effects
+        try:
+            try:
+                browsing.go(run, run.plan.start_url)
+                while True:
+                    self._enter(*self._await_state())
+            except BrowserGoneError:
+                run.check_time()
+                raise RunEnded(Outcome.CRASHED, "the browser crashed or was closed.") from None
+        except RunEnded as ending:
+            if ending.outcome not in (Outcome.DRIFTED, Outcome.STUCK):
+                return ending
+            if is_challenge(run.sight.page):
+                return RunEnded(Outcome.BLOCKED, "the page shows a CAPTCHA. See `netgent login`.")
+            return effects.unanswered_secret() or ending
+        finally:
+            effects.release()
+
+    def _keep_evidence(self, page: Page) -> None:
+        run, secrets = self._run, self._run.plan.secrets
+        run.attachments[SNAPSHOT] = msgspec.json.encode(secrets.mask(page.without_values()))
+        if picture := run.tab.screenshot(secrets.hidden):
+            run.attachments[SCREENSHOT] = picture
+
+    def _open_rules(self, *, passed_over: bool = False) -> list[Rule]:
+        rules = self._nfa.available(self._last, self._visits)
+        if passed_over:
+            before = self._nfa.between(None, self._last)
+            rules += [
+                r for r in before if r.optional and not r.interrupt and not self._visits[r.name]
+            ]
+        return [rule for rule in rules if rule.name not in self._held]
+
+    def _release(self, page: Page) -> None:
+        for name, where in list(self._held.items()):
+            rule = self._nfa.rule(name)
+            again = rule.interrupt or self._visits[name] < rule.max_visits
+            if where != (page.document, page.url) or (again and not self._holds(name, page)):
+                del self._held[name]
+
+    def _holds(self, name: str, page: Page) -> bool:
+        return holding(self._filled.get(name, ()), page, self._run.focus) is not None
+
+    def _choose(self, rules: Sequence[Rule], sight: Sight) -> Choice | None:
+        run = self._run
+        if not sight.parsed:
+            return None
+        filled = [
+            run.filled(rule)
+            for rule in rules
+            if rule.fail or not run.on_error_page or self._foresees(sight.page)
+        ]
+        choice = choose(filled, self._filled, sight.page, run.focus)
+        return choice and replace(choice, rule=self._nfa.rule(choice.rule.name))
+
+    def _await_state(self) -> tuple[Rule, ConcreteState, str]:
+        """The next state, and why it was chosen if there was a choice."""
+        run = self._run
+        run.state, run.step, self._ahead = None, None, ()
+        choice, asked = None, 0
+        for sight in run.looks():
+            run.check_document()
+            rules = [rule for rule in self._open_rules() if not rule.interrupt]
+            choice = self._choose(rules, sight)
+            stage = stage_of(run)
+            if choice and choice.variant is not None:
+                skipped = [r for r in self._nfa.between(self._last, choice.rule.name) if r in rules]
+                skipped = [rule for rule in skipped if not rule.fail]
+                if not (skipped or choice.doubtful or choice.rule.fail) or run.quiet():
+                    return self._chosen(choice)
+            elif choice and stage and choice.rule.fail:
+                return choice.rule, ConcreteState((), ()), ""
+            elif stage and self._guide and (stage == Stage.QUIET or asked < stage):
+                asked = max(asked, stage)
+                if draft := self._ask(rules, choice, stage):
+                    return *draft, ""
+            elif choice and stage == Stage.IDLE and not self._variants.get(choice.rule.name):
+                break
+            if not choice and stage:
+                self._cut_in(sight, True)
+        else:
+            run.check_outage()
+        return self._after_settling(choice)
+
+    def _chosen(self, choice: Choice) -> tuple[Rule, ConcreteState, str]:
+        assert choice.variant is not None
+        why = f"chosen by precedence over {', '.join(choice.also)}" if choice.also else ""
+        return choice.rule, self._variants[choice.rule.name][choice.variant], why
+
+    def _ask(
+        self, rules: Sequence[Rule], choice: Choice | None, stage: Stage
+    ) -> tuple[Rule, ConcreteState] | None:
+        """A state that was made before gets the page's full patience before it is made again."""
+        assert self._guide
+        if choice and choice.doubtful:
+            rules = [r for r in self._nfa.between(self._last, choice.rule.name) if r in rules]
+            rules, stage = [*rules, choice.rule], max(stage, Stage.IDLE)
+        elif choice:
+            rules = [choice.rule]
+        rules = [r for r in rules if stage == Stage.SETTLED or not self._variants.get(r.name)]
+        return (
+            self._guide.propose(rules, self._run, stage, self._performer.perform) if rules else None
+        )
+
+    def _after_settling(self, choice: Choice | None) -> tuple[Rule, ConcreteState, str]:
+        run, page = self._run, self._run.sight.page
+        if choice and choice.variant is not None:
+            return self._chosen(choice)
+        for rule in self._nfa.successors(self._last):
+            spent = not rule.interrupt and self._visits[rule.name] >= rule.max_visits
+            if not choice and spent and rule.name not in self._held and rule.name == self._last:
+                if self._holds(rule.name, page):
+                    raise self._stuck(rule)
+        rules = self._open_rules()
+        if (
+            self._guide
+            and not is_challenge(page)
+            and (draft := self._ask(rules, choice, Stage.SETTLED))
+        ):
+            return *draft, ""
+        for rule in self._nfa.successors(self._last) if not choice else ():
+            if rule not in rules and rule.name not in self._held and self._holds(rule.name, page):
+                raise self._stuck(rule)
+        blamed, reason = nothing_fits([run.filled(rule) for rule in rules], page)
+        run.state, run.step = blamed, None
+        raise RunEnded(Outcome.DRIFTED, reason)
+
+    def _stuck(self, rule: Rule) -> RunEnded:
+        self._run.state, self._run.step = rule.name, None
+        return RunEnded(Outcome.STUCK, "it came round again. If it may, raise its `max_visits:`.")
+
+    def _cut_in(self, sight: Sight, in_the_way: bool = False, settled: bool = False) -> bool:
+        """With something `in_the_way`, an optional step that was passed over may have come late."""
+        run = self._run
+        self._release(sight.page)
+        if self._interrupted:
+            return False
+        ordinary = self._open_rules()
+        rules = [
+            r for r in self._open_rules(passed_over=in_the_way) if r.interrupt or r not in ordinary
+        ]
+        choice = self._choose(rules, sight) if rules else None
+        if not (choice or (settled and rules)):
+            return False
+        place, self._interrupted = (run.state, run.step, self._ahead), True
+        try:
+            if entry := self._await_interrupt(rules, choice, settled):
+                focus, typed_before = run.focus, run.typed_before
+                self._enter(*entry, cutting_in=True)
+                if run.sight.page.document == sight.page.document:
+                    run.focus, run.typed_before = focus, typed_before
+            run.state, run.step, self._ahead = place
+            return entry is not None
+        finally:
+            self._interrupted = False
+
+    def _await_interrupt(
+        self, rules: Sequence[Rule], choice: Choice | None, settled: bool
+    ) -> tuple[Rule, ConcreteState, str] | None:
+        run = self._run
+        if choice and choice.variant is not None:
+            return self._chosen(choice)
+        for sight in () if settled else run.looks():
+            if not (choice := self._choose(rules, sight)):
+                return None
+            if choice.variant is not None:
+                return self._chosen(choice)
+            if (stage := stage_of(run)) and choice.rule.fail:
+                return choice.rule, ConcreteState((), ()), ""
+            if stage and not self._variants.get(choice.rule.name):
+                break
+        if self._guide and (draft := self._ask(rules, choice, Stage.SETTLED)):
+            return *draft, ""
+        if not choice:
+            return None
+        run.state, run.step = choice.rule.name, None
+        raise RunEnded(Outcome.DRIFTED, nothing_fits([run.filled(choice.rule)], run.sight.page)[1])
+
+    def _enter(self, rule: Rule, state: ConcreteState, why: str, cutting_in: bool = False) -> None:
+        run, page, name = self._run, self._run.sight.page, rule.name
+        self._path.append(name)
+        self._visits[name] += 1
+        run.state, run.step = name, None
+        if rule.interrupt and self._visits[name] > MOST_INTERRUPTS:
+            raise RunEnded(Outcome.STUCK, f"it has interrupted {MOST_INTERRUPTS} times.")
+        if not (cutting_in or rule.interrupt):
+            self._last, run.at_start = name, False
+        self._held[name] = (page.document, page.url)
+        run.plan.progress(name)
+        others = [variant for variant in self._variants.get(name, ()) if variant != state]
+        actions, began_s, finished = list(state.actions), time.time(), False
+        try:
+            for n, action in enumerate(state.actions):
+                run.step, self._ahead = n + 1, rule.steps[n + 1 :]
+                run.plan.pace.begin(f"{name} {self._visits[name]} {n}")
+                with self._timed(name, action.step):
+                    actions[n] = self._performer.perform(action, [v.actions[n] for v in others])
+            finished = True
+        except RunEnded as ending:
+            finished = ending.outcome is Outcome.COMPLETED
+            raise
+        finally:
+            self._events.append(
+                Event("state", name, began_s, time.time(), detail=why or None, revision=state.id)
+            )
+            if finished and self._guide:
+                self._learn(rule, state, replace(state, actions=tuple(actions)), page, others)
+        run.state, run.step = name, None
+        if rule.fail:
+            raise RunEnded(Outcome.FAILED, run.filled(rule.fail))
+        if rule.end:
+            raise RunEnded(Outcome.COMPLETED)
+
+    def _learn(
+        self,
+        rule: Rule,
+        entered: ConcreteState,
+        done: ConcreteState,
+        page: Page,
+        others: list[ConcreteState],
+    ) -> None:
+        assert self._guide
+        known = self._variants.setdefault(rule.name, [])
+        borrowed = all(
+            action in (v.actions[n] for v in (entered, *others))
+            for n, action in enumerate(done.actions)
+        )
+        done = entered if borrowed and entered in known else done
+        done = self._guide.visited(rule, entered, done, page, self._run)
+        if done not in known:
+            known.insert(0, done)
+            self._filled.setdefault(rule.name, []).insert(0, self._run.filled(done))
+
+    @contextmanager
+    def _timed(self, state: str, step: Step) -> Iterator[None]:
+        began_s, kind = time.time(), type(step).__name__.lower()
+        try:
+            yield
+        finally:
+            detail = describe_step(self._run.filled(step))
+            self._events.append(Event("action", state, began_s, time.time(), kind, detail))
+
+    def _foresees(self, page: Page) -> bool:
+        """Only a cue that says what the trouble looks like counts, not one for any page."""
+        ahead = [step.cue for step in self._ahead[:1] if isinstance(step, Expect | If)]
+        rules = [rule for rule in self._open_rules() if rule.when and (rule.fail or not rule.end)]
+        cues = [*ahead, *(rule.when for rule in rules if rule.when and not rule.interrupt)]
+        return any(
+            tells_of_trouble(cue) and holds(self._run.filled(cue), page) for cue in cues
+        ) or any(
+            rule.fail and rule.when and holds(self._run.filled(rule.when), page) for rule in rules
+        )
+
+    def _answer(self) -> tuple[bool, str] | None:
+        upcoming = (self._ahead[:1], [rule.steps[:1] for rule in self._open_rules()])
+        plan = self._run.plan
+        answers = (
+            fill(a, {**plan.params, **plan.secrets.values}) for a in find_all(Answer, upcoming)
+        )
+        return next(((answer.accept, answer.text) for answer in answers), None)

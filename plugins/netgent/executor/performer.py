@@ -1,0 +1,276 @@
+"""Carries out actions: waits for each one's target, acts, and returns the action as it was done."""
+
+import time
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from netgent.executor import browsing
+from netgent.executor.controls import Controls
+from netgent.executor.effects import Effects
+from netgent.executor.ending import RunEnded
+from netgent.executor.guide import Guide, Stage
+from netgent.executor.playback import Playback
+from netgent.executor.run import Run
+from netgent.executor.sliders import Sliders, is_seek
+from netgent.states.advice import closest
+from netgent.states.concrete import Action
+from netgent.states.evidence import holds, is_readable
+from netgent.states.locating import locate
+from netgent.states.page import Element, Page
+from netgent.states.run import Outcome
+from netgent.workflow import steps as s
+from netgent.workflow.cues import Moment, Not, Shown
+from netgent.workflow.describing import describe_cue
+
+MOST_ROUNDS = 10_000
+_WAKE_GAP_S = 1.0
+
+
+def stage_of(run: Run) -> Stage | None:
+    return Stage.IDLE if run.quiet(1.0) else Stage.QUIET if run.quiet(0.25) else None
+
+
+class Performer:
+    def __init__(self, run: Run, guide: Guide | None) -> None:
+        self._run = run
+        self._guide = guide
+        self.effects = Effects(run)
+        self._controls = Controls(run, self.effects)
+        self._playback = Playback(run)
+        self._sliders = Sliders(run, self._playback)
+        self._picks = 0
+
+    def perform(self, action: Action, others: Sequence[Action] = ()) -> Action:
+        """`others` are the same step in the rule's other variants, any of which will do."""
+        run = self._run
+        step = run.filled(action.step)
+        if self._needs_model(action):
+            if known := next((other for other in others if not self._needs_model(other)), None):
+                return self.perform(known)
+            if self._guide is None:
+                raise RunEnded(Outcome.DRIFTED, "this step has not been synthesized.")
+            return self._guide.pursue(action, run, self.perform)
+        if not isinstance(step, s.Wait | s.Watch | s.Expect | s.If | s.Repeat | s.Goal | s.Stop):
+            run.linger(run.plan.pace.thinking_s())
+        match step:
+            case s.If() | s.Repeat() | s.Goal():
+                return self._nested(action, others, step)
+            case s.Answer() if run.tab.prompts:
+                run.tab.prompts.clear()
+            case s.Slide() if self._seeks_natively(step):
+                self._sliders.seek(step, None)
+            case s.Extract():
+                return self._extract(action, others, step)
+            case _ if s.target_of(step):
+                return self._on_target(action, others)
+            case _:
+                self._untargeted(step)
+        return action
+
+    def _needs_model(self, action: Action) -> bool:
+        step = action.step
+        if isinstance(step, s.Goal):
+            return not action.body
+        return not is_readable(getattr(step, "cue", None) or getattr(step, "until", None))
+
+    def _untargeted(self, step: s.Step) -> None:
+        run = self._run
+        match step:
+            case s.Navigate(url):
+                browsing.go(run, url)
+            case s.Travel(way):
+                browsing.travel(run, way)
+            case s.Press(keys):
+                # A form that sent itself has left nothing to press Enter in.
+                if keys != "Enter" or run.focus.field or not run.typed_before:
+                    run.interrupt(run.look())
+                    self._controls.press(keys, None)
+            case s.Submit(search):
+                self._controls.submit(search=search)
+            case s.Scroll():
+                browsing.scroll(run, step)
+            case s.Media(command):
+                self._playback.command(command)
+            case s.Watch(seconds):
+                self._playback.watch(None if seconds is None else float(seconds))
+            case s.Wait(seconds):
+                run.linger(float(seconds))
+            case s.Expect():
+                self._expect(step)
+            case s.Screenshot():
+                run.until_quiet()
+                if not (picture := run.tab.screenshot(run.plan.secrets.hidden)):
+                    raise RunEnded(Outcome.FAILED, "the screenshot could not be taken.")
+                run.attachments[f"screenshots/{len(run.attachments) + 1}.png"] = picture
+            case s.Stop(failure):
+                raise RunEnded(Outcome.FAILED if failure else Outcome.COMPLETED, failure or "")
+        run.typed_before = False
+
+    def _expect(self, step: s.Expect) -> None:
+        run, cue, began = self._run, step.cue, time.monotonic()
+        limit_s = float(step.seconds) if step.seconds else None
+        # Media takes as long as it takes, and so does what the workflow is told to wait for.
+        patience_s = limit_s or run.plan.patience_s * (8 if step.patient else 1)
+        ending = isinstance(cue, Shown) and cue.status == "ended"
+        for sight in run.looks(run.plan.timeout_s if ending and step.patient else patience_s):
+            run.check_document()
+            # What is absent from a page that is still arriving proves nothing.
+            calm = run.quiet() if isinstance(cue, Not | Moment) else sight.parsed
+            if calm and holds(cue, sight.page):
+                return
+            if limit_s and time.monotonic() - began > limit_s:
+                break
+        raise RunEnded(Outcome.FAILED, f"this did not hold: {describe_cue(cue)}.")
+
+    def _nested(self, action: Action, others: Sequence[Action], step: s.Step) -> Action:
+        run = self._run
+
+        def run_through(current: Action, part: str) -> Action:
+            actions: tuple[Action, ...] = getattr(current, part)
+            aligned = [getattr(o, part) for o in others if len(getattr(o, part)) == len(actions)]
+            done = (self.perform(a, [o[n] for o in aligned]) for n, a in enumerate(actions))
+            return replace(current, **{part: tuple(done)})
+
+        if isinstance(step, s.If):
+            return run_through(
+                action, "body" if holds(step.cue, run.until_quiet().page) else "otherwise"
+            )
+        if not isinstance(step, s.Repeat):
+            return run_through(action, "body")
+        began = time.monotonic()
+        for done in range(MOST_ROUNDS + 1):
+            if (
+                (step.times and done >= float(step.times))
+                or (step.seconds and time.monotonic() - began >= float(step.seconds))
+                or (step.until and holds(step.until, run.until_quiet().page))
+            ):
+                return action
+            first = action
+            action = run_through(action, "body")
+            others = [*others, first] if action != first else others
+            run.until_quiet()
+        raise RunEnded(Outcome.STUCK, f"the loop went round {MOST_ROUNDS:,} times.")
+
+    def _seeks_natively(self, step: s.Slide) -> bool:
+        page = self._run.look().page
+        if not is_seek(step, page):
+            return False
+        return self._playback.player().native_controls and not self._run.sight.page.with_role(
+            "slider"
+        )
+
+    def _extract(self, action: Action, others: Sequence[Action], step: s.Extract) -> Action:
+        def elements() -> list[Element]:
+            nonlocal action
+            action, found = self._reach(action, others, usable=False)
+            return found
+
+        browsing.extract(self._run, self._controls, step, elements)
+        return action
+
+    def _on_target(self, action: Action, others: Sequence[Action]) -> Action:
+        run, began = self._run, time.monotonic()
+        target = s.target_of(action.step)
+        if target and 0 in (target.nth, target.scope and target.scope.nth):
+            self._picks += 1
+            run.focus = replace(run.focus, draw=run.plan.pace.draw(str(self._picks)))
+        while True:
+            action, elements = self._reach(action, others, usable=type(action.step) is not s.Scroll)
+            run.typed_before = isinstance(action.step, s.Type)
+            if all(self._act(action.step, element) for element in elements):
+                return action
+            if time.monotonic() - began > run.plan.patience_s:
+                raise RunEnded(Outcome.DRIFTED, f"something is in the way of the {elements[0]}.")
+            self._playback.wake()
+
+    def _act(self, written: s.Step, element: Element) -> bool:
+        run, controls, step = self._run, self._controls, self._run.filled(written)
+        match step:
+            case s.Type() if isinstance(written, s.Type):
+                return controls.type(element, written.text)
+            case s.Click(_, how):
+                return controls.click(element, how)
+            case s.Choose():
+                return controls.choose(element)
+            case s.Tick(_, on):
+                return controls.tick(element, on=on)
+            case s.Press(keys):
+                return controls.press(keys, element)
+            case s.Upload():
+                return controls.upload(element, step)
+            case s.Slide() if is_seek(step, run.sight.page):
+                return self._sliders.seek(step, element)
+            case s.Slide():
+                return self._sliders.set(step, element)
+            case s.Scroll():
+                return run.hands.reveal(element)
+        return controls.click(element)
+
+    def _found(self, action: Action, page: Page) -> list[Element]:
+        run = self._run
+        return locate(run.filled(action.locator), page, run.focus) if action.locator else []
+
+    def _reach(
+        self, action: Action, others: Sequence[Action], *, usable: bool
+    ) -> tuple[Action, list[Element]]:
+        """The variant whose target is there, opening the way to it or asking the guide as needed."""
+        run, guide = self._run, self._guide
+        taken: set[Action] = set()
+        asked, woken = 0, 0.0
+        while True:
+            blocked: Element | None = None
+            for sight in run.looks():
+                run.check_document()
+                options = [
+                    (option, self._found(option, sight.page)) for option in (action, *others)
+                ]
+                for option, found in options if sight.parsed and not run.on_error_page else ():
+                    if found and not (usable and any(e.covered or e.disabled for e in found)):
+                        return option, found
+                blocked = next((found[0] for _, found in options if found), None)
+                if blocked:
+                    run.interrupt(sight, blocked.covered)
+                    continue
+                if way := self._next_way([option for option, _ in options], taken, sight.page):
+                    taken.add(way)
+                    self.perform(way)
+                    continue
+                if sight.page.player and time.monotonic() - woken > _WAKE_GAP_S:
+                    woken = time.monotonic()
+                    self._playback.wake()
+                    continue
+                stage = stage_of(run)
+                new = not any(option.locator for option, _ in options)
+                if guide and new and stage and (stage == Stage.QUIET or asked < stage):
+                    asked = max(asked, stage)
+                    if better := guide.ground(action, run, stage, self.perform):
+                        action, asked = better, 0
+                        taken.update(better.via if better.locator else ())
+            if blocked:
+                state = "covered by something" if blocked.covered else "disabled"
+                if not (blocked.covered and run.interrupt(run.sight, True, True)):
+                    outcome = Outcome.DRIFTED if blocked.covered else Outcome.FAILED
+                    raise RunEnded(outcome, f"the {blocked} is {state}.")
+                continue
+            run.check_outage()
+            better = (
+                guide
+                and asked < Stage.SETTLED
+                and guide.ground(action, run, Stage.SETTLED, self.perform)
+            )
+            if not better:
+                raise RunEnded(Outcome.DRIFTED, closest(run.filled(action.step), run.sight.page))
+            action, others, asked = better, (), Stage.SETTLED if better.locator else 0
+            taken.update(better.via if better.locator else ())
+
+    def _next_way(self, options: Sequence[Action], taken: set[Action], page: Page) -> Action | None:
+        """The step furthest along any variant's way to its target that can be taken now."""
+        for option in options:
+            for way in reversed(option.via):
+                if way in taken:
+                    break
+                found = self._found(way, page)
+                if (found and not found[0].covered) or (way.locator is None and self._run.quiet()):
+                    return way
+        return None

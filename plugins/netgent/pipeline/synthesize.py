@@ -1,0 +1,114 @@
+"""NFA to program: reuses, makes and repairs states on the live site, and proves them."""
+
+import time
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from netgent.browser.launch import fresh_browser
+from netgent.executor.guide import Guide
+from netgent.executor.loop import SCREENSHOT, execute
+from netgent.executor.pace import Pace
+from netgent.network.conditions import Condition
+from netgent.pipeline.jobs import Job, Report, RunReport
+from netgent.pipeline.stage import Progress, Stage, new_run_id
+from netgent.repository.revisions import Repository, open_repository
+from netgent.settings import Settings
+from netgent.states.program import Program
+from netgent.states.run import Outcome, RunResult
+from netgent.synthesis.agent import open_agent
+from netgent.synthesis.passes import Synthesis
+from netgent.traces.store import DirectoryStore
+from netgent.workflow.compiler import compile_rules
+from netgent.workflow.nfa import Nfa
+
+
+def synthesize(job: Job, settings: Settings, progress: Progress | None = None) -> Report:
+    say = progress or (lambda _: None)
+    stage = Stage(job, settings)
+    nfa = compile_rules(stage.workflow).nfa
+    hidden = stage.ready(nfa)
+    app, keys = stage.setting.app, [rule.key for rule in nfa.states]
+
+    with open_repository(settings.database_url) as repository:
+        agent = open_agent(settings, repository)
+        stored = repository.variants(app, keys, job.app_version)
+        synthesis = Synthesis(nfa, app, job.app_version, stored, agent)
+
+        def visit(program: Program, guide: Guide) -> RunResult:
+            if barred := stage.barred():
+                return barred
+            doing = "proving" if synthesis.runs else "synthesizing"
+            pace = Pace("none", len(synthesis.runs))
+            plan = stage.plan(
+                nfa, hidden, new_run_id(), pace, lambda state: say(f"{doing}: {state}")
+            )
+            with (
+                stage.network(Condition(), captured=False) as network,
+                fresh_browser(stage.launch(network)) as tab,
+            ):
+                return execute(program, plan, tab, guide)
+
+        [result] = stage.in_threads([lambda: synthesis.prove(visit)], 1)
+        proven = result.outcome is Outcome.COMPLETED
+        program = _keep(stage, synthesis, repository) if proven else None
+        if agent and proven:
+            agent.keep_answers()
+
+    reason = "" if proven else _failure_report(stage, result, settings.home)
+    runs = [*synthesis.runs[:-1], result]
+    return Report(
+        outcome=result.outcome,
+        reason=reason,
+        synthesized=synthesis.changed(again=False) if proven else (),
+        repaired=synthesis.changed(again=True) if proven else (),
+        model_calls=agent.calls if agent else 0,
+        tokens=sum(agent.tokens.values()) if agent else 0,
+        tokens_by_state=dict(agent.tokens) if agent else {},
+        program=program and stage.shelf.uri(program),
+        runs=tuple(
+            RunReport(r.outcome, r.outcome is Outcome.COMPLETED, r.path, None, r.reason)
+            for r in runs
+        ),
+        ok=proven,
+    )
+
+
+def _keep(stage: Stage, synthesis: Synthesis, repository: Repository) -> Program:
+    drifts, proofs = stage.shelf.drifts(), stage.shelf.proofs()
+    synthesis.learn_from(drifts.values())
+    proof = {stage.job.app_version: time.time()}
+    stored = (revision for known in synthesis.stored.values() for revision in known)
+    replayed = [replace(r, proofs=proof) for r in stored if r.id in proofs.values()]
+    repository.save([*synthesis.made, *synthesis.used, *replayed])
+    program = freeze(synthesis.nfa, stage, repository)
+    for key in drifts | proofs:
+        stage.store.delete(key)
+    return program
+
+
+def freeze(nfa: Nfa, stage: Stage, repository: Repository) -> Program:
+    keys = [rule.key for rule in nfa.states]
+    known = repository.variants(stage.setting.app, keys, stage.job.app_version)
+    program = Program(
+        nfa=nfa,
+        variants={
+            r.name: tuple(v.state for v in known[r.key]) for r in nfa.states if r.key in known
+        },
+        provisional=tuple(sorted(v.id for each in known.values() for v in each if not v.proofs)),
+    )
+    stage.shelf.freeze(program)
+    return program
+
+
+def _failure_report(stage: Stage, result: RunResult, home: Path) -> str:
+    reason = stage.explain(result)
+    if result.outcome is Outcome.DRIFTED and "NETGENT_MODEL" not in reason:
+        reason += "\n  Quote the page's own words in the rule, or set NETGENT_MODEL to let a model choose."
+    if not result.attachments or result.outcome is Outcome.UNREACHABLE:
+        return reason
+    failures = DirectoryStore(home / "failures" / new_run_id())
+    for name, data in (result.attachments | {"report.txt": f"{reason}\n".encode()}).items():
+        failures.write(name, data)
+    shown = SCREENSHOT if SCREENSHOT in result.attachments else "report.txt"
+    return f"{reason}\n  The page: {failures.uri(shown)}"

@@ -1,0 +1,355 @@
+"""Which element of a page a sentence's target means."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from netgent.states.lists import best_list, by_shape, distinct, pick
+from netgent.states.naming import Fit, is_opposed, name_fit
+from netgent.states.page import CHROME, CONTROLS, Element, Page
+from netgent.workflow.cues import Target
+from netgent.workflow.words import canonical, contains, stand_ins, word_set
+
+Purpose = Literal["click", "choose", "type", "tick", "slide", "upload", "see", "read"]
+
+CLEAR_LEAD = 5
+_PRESSABLE = {"button": 0, "link": 0, "tab": 0, "option": 0, "control": 0, "dropdown": 3}
+_PRESSABLE |= {"checkbox": 3, "radio": 3}
+_INERT = {"heading": 22, "text": 24, "image": 24}
+_CONTAINERS = dict.fromkeys(("form", "dialog", "menu", "list", "table", "section", "item"), 0)
+_ANYTHING = dict.fromkeys((*CONTROLS, *_INERT, "message", "player"), 0) | _CONTAINERS
+# The roles that each purpose and each kind can mean, with what each costs.
+_PURPOSES: dict[Purpose, dict[str, int]] = {
+    "click": _PRESSABLE | _INERT | {"field": 14, "player": 14, "slider": 14, "file": 14},
+    "choose": dict.fromkeys(_PRESSABLE, 6) | _INERT | {"option": 0, "radio": 0, "checkbox": 0},
+    "type": {"field": 0},
+    "tick": {"checkbox": 0, "radio": 0, "option": 8, "button": 8, "control": 8},
+    "slide": {"slider": 0},
+    "upload": {"file": 0, "button": 12, "control": 12, "link": 12},
+    "see": _ANYTHING,
+    "read": _ANYTHING,
+}
+_KINDS = {
+    "button": dict.fromkeys(_PRESSABLE, 8) | {"button": 0, "control": 3, "file": 8, "text": 8},
+    "icon": dict.fromkeys(_PRESSABLE, 0) | {"image": 0},
+    "link": dict.fromkeys(_PRESSABLE, 8) | {"link": 0, "control": 3, "text": 8},
+    "field": {"field": 0, "dropdown": 8, "checkbox": 8, "file": 0, "slider": 8},
+    "checkbox": {"checkbox": 0, "radio": 8, "button": 8, "option": 8, "control": 8},
+    "radio": {"radio": 0, "option": 8, "checkbox": 8},
+    "dropdown": {"dropdown": 0, "list": 6, "field": 6, "button": 6, "control": 6, "link": 8},
+    "menu": dict.fromkeys(_PRESSABLE, 0) | {"menu": 0, "list": 6, "text": 0},
+    "option": dict.fromkeys(_PRESSABLE, 6) | {"option": 0, "radio": 0, "text": 6},
+    "tab": dict.fromkeys(_PRESSABLE, 6) | {"tab": 0},
+    "slider": {"slider": 0},
+    "heading": {"heading": 0},
+    "image": {"image": 0, "link": 6, "button": 6, "control": 6},
+    "form": {"form": 0, "dialog": 6, "section": 6},
+    "dialog": {"dialog": 0, "message": 6, "section": 8},
+    "message": {"message": 0, "text": 6, "heading": 6, "dialog": 6},
+    "player": {"player": 0},
+    "table": {"table": 0},
+    "list": {"list": 0, "dropdown": 0, "table": 6, "section": 6},
+}
+_CONTENT = ("link", "control", "button", "option")
+
+
+class Candidate(Struct, frozen=True):
+    element: Element
+    fit: int
+    score: int
+
+
+class Focus(Struct, frozen=True):
+    """What a run knows that a page does not show."""
+
+    field: Element | None = None
+    """The field last typed into, on this document."""
+    used: frozenset[tuple[int, int]] = frozenset()
+    """The fields typed into so far."""
+    draw: float = 0.0
+    """From 0 to 1, for a target that is picked at random."""
+
+
+NO_FOCUS = Focus()
+
+
+def usable_for(purpose: Purpose, page: Page) -> list[Element]:
+    """The elements that are made for a purpose."""
+    roles = (role for role, cost in _PURPOSES[purpose].items() if cost < _INERT["heading"])
+    return page.with_role(*roles)
+
+
+def rank(
+    target: Target, purpose: Purpose, page: Page, focus: Focus = NO_FOCUS, *, hidden: bool = False
+) -> list[Candidate]:
+    """Everything that could be meant, best first."""
+    costs, kind_costs = _PURPOSES[purpose], _KINDS.get(target.kind)
+    candidates = []
+    for element in page.elements:
+        if element.hidden != hidden or element.role not in costs:
+            continue
+        if element.within_control and purpose not in ("see", "read"):
+            continue
+        if purpose == "tick" and element.checked is None:
+            continue
+        fit = _fit(target, element, purpose, page)
+        of_kind = kind_costs is None or element.role in kind_costs
+        if fit and (of_kind or fit == Fit.WHOLE):
+            cost = costs[element.role] + (kind_costs or {}).get(element.role, 0)
+            if costs[element.role] < _INERT["heading"] or fit >= Fit.SYNONYM:
+                score = fit - cost + _situation(target, element, page, focus)
+                candidates.append(Candidate(element, fit, score))
+    inside = {e.key for e in narrow(target, [c.element for c in candidates], page, focus)}
+    kept = [c for c in candidates if c.element.key in inside or _names_its_scope(target, c)]
+    return sorted(kept, key=lambda candidate: -candidate.score)
+
+
+def _names_its_scope(target: Target, candidate: Candidate) -> bool:
+    """ "Terms of use" is one name, though it reads as a thing in a place."""
+    whole = set(canonical(target.phrase)) - word_set("harmless")
+    named = any(whole <= set(canonical(name)) for name in candidate.element.names)
+    return bool(target.scope) and not target.quoted and named
+
+
+def _fit(target: Target, element: Element, purpose: Purpose, page: Page) -> int:
+    name = element.name
+    if not (name.startswith(target.starts) and name.endswith(target.ends)):
+        folded = name.casefold()
+        if not (folded.startswith(target.starts.casefold()) and folded.endswith(target.ends)):
+            return Fit.NONE
+    if not target.label:
+        return _kind_fit(target, element, purpose)
+    fit = name_fit(target, element)
+    if element.role == "field" and (element.tag == "password") != _is_secret(target):
+        return fit if fit >= Fit.PART else Fit.NONE
+    if fit < Fit.MARKUP and _signs_in(target, element, page):
+        return Fit.MARKUP
+    if fit < Fit.PART and element.role in (*_CONTAINERS, "message") and purpose != "read":
+        others = () if target.quoted else stand_ins(target.label)
+        wording = f"{element.name} {element.text} {element.hints}"
+        if any(contains(wording, label) for label in (target.label, *others)):
+            return Fit.MARKUP
+        if set(canonical(target.label)) <= set(canonical(wording)) and not target.quoted:
+            return Fit.MARKUP
+    return fit
+
+
+def _kind_fit(target: Target, element: Element, purpose: Purpose) -> int:
+    if target.kind == "section" and purpose == "click":
+        return Fit.PART * (element.expanded is False)
+    if target.kind == "menu" and purpose == "click":
+        return name_fit(Target(target.phrase, target.phrase), element)
+    if target.kind == "menu" and element.role == "menu":
+        return Fit.PART + 8 * contains(f"{element.tag} {element.hints}", target.phrase)
+    cost = _KINDS.get(target.kind, {}).get(element.role)
+    listed = target.kind == "option" and (target.starts or target.ends)
+    return Fit.PART * (cost == 0 or (cost is not None and bool(listed) and element.role != "text"))
+
+
+def _is_secret(target: Target) -> bool:
+    return not set(canonical(target.label)).isdisjoint(word_set("secret"))
+
+
+def _signs_in(target: Target, element: Element, page: Page) -> bool:
+    """Whatever it is called, the one button that sends a password form signs in."""
+    if canonical(target.label) != canonical("sign in") or not element.submits:
+        return False
+    peers = [e for e in page.with_role("field", "button") if e.form == element.form]
+    alone = sum(e.submits for e in peers) == sum(e.tag == "password" for e in peers) == 1
+    creates = not {"sign_up", "create"}.isdisjoint(canonical(element.name))
+    terse = len(canonical(element.name)) <= 2
+    return alone and terse and not creates and not is_opposed(target, element.name)
+
+
+def _situation(target: Target, element: Element, page: Page, focus: Focus) -> int:
+    score = -12 * element.covered - 3 * element.disabled + 6 * (element.region == "dialog")
+    score -= 6 * (element.region == "footer") + 6 * element.readonly
+    if (field := focus.field) and element.role != "link":
+        beside = element.form == field.form if field.form else element.shared_depth(field) > 1
+        score += 8 * beside + 6 * (beside and element.submits)
+    if element.role == "field":
+        searches = "search" in canonical(f"{element.name} {element.hints}")
+        score -= 10 * (element.key in focus.used) + 6 * (element.region in CHROME)
+        score -= 6 * (searches and not target.label)
+    if element.role == "slider" and not target.label:
+        words = set(canonical(f"{element.name} {element.hints}"))
+        score += 10 * bool(words & word_set("seeking")) - 30 * (
+            "volume" in words and bool(page.player)
+        )
+    if target.place:
+        (left, top, width, height), (across, down) = element.box, page.viewport
+        x, y = (left + width / 2) / across, (top + height / 2) / down
+        sides = {"left": 1 - x, "right": x, "top": 1 - y, "bottom": y}
+        score += round(sum(16 * min(sides.get(side, 0), 1) for side in target.place.split()))
+    return score
+
+
+def narrow(target: Target, pool: Sequence[Element], page: Page, focus: Focus) -> list[Element]:
+    """Those of `pool` that are in or beside the target's scope."""
+    scope = target.scope
+    if scope is None or not pool:
+        return list(pool)
+    if scope.nth is not None or (scope.kind == "item" and not scope.label):
+        return _in_nth_item(scope, pool, page, focus)
+    anchors = rank(scope, "see", page, focus)
+    anchors = [a for a in anchors if a.fit >= Fit.MARKUP or not scope.quoted]
+    for tier in sorted({anchor.fit for anchor in anchors}, reverse=True):
+        fitting = [anchor.element for anchor in anchors if anchor.fit == tier]
+        holders = [a for a in fitting if not any(b is not a and a.holds(b) for b in fitting)]
+        if tier >= Fit.PART or scope.kind in ("dialog", "form", "menu"):
+            holders = fitting
+        found = [e for e in pool if any(a.holds(e) and a is not e for a in holders)]
+        found = found or [e for a in fitting for e in _beside(a, pool, page)]
+        if found or tier >= Fit.SYNONYM:
+            return found
+    return []
+
+
+def _beside(anchor: Element, pool: Sequence[Element], page: Page) -> list[Element]:
+    """The nearest, unless reaching it passes another of the anchor's kind: the next row."""
+    if anchor.role in ("dialog", "form", "menu", "item", "table"):
+        return []
+    depth = max(anchor.shared_depth(element) for element in pool)
+    ancestor = anchor.ancestor(depth)
+    nearest = [element for element in pool if element.path.startswith(ancestor)]
+    if any(row.holds(anchor) and not row.holds(nearest[0]) for row in _rows(page, pool)):
+        return []
+    alike = [e for e in page.with_role(anchor.role) if e.shape == anchor.shape and e is not anchor]
+    alike = [e for e in alike if e.path.startswith(ancestor) and e.name != anchor.name]
+    if not alike or (len(nearest) == 1 and _rows_holding(anchor, nearest[0], page)):
+        return nearest
+    if anchor.role != "heading":
+        return []
+    # What follows a heading belongs to it, up to the next.
+    order = {element.key: n for n, element in enumerate(page.elements)}
+    start = order[anchor.key]
+    end = min((order[e.key] for e in alike if order[e.key] > start), default=len(order))
+    return [element for element in nearest if start < order.get(element.key, -1) < end]
+
+
+def _rows(page: Page, pool: Sequence[Element]) -> list[Element]:
+    """The items of each list in which some item holds one of `pool`."""
+    groups = by_shape(page.with_role("item"))
+    return [row for g in groups if any(r.holds(e) for r in g for e in pool) for row in g]
+
+
+def _rows_holding(one: Element, other: Element, page: Page) -> bool:
+    return any(row.holds(one) and row.holds(other) for row in page.with_role("item"))
+
+
+def _in_nth_item(scope: Target, pool: Sequence[Element], page: Page, focus: Focus) -> list[Element]:
+    def filled(group: list[Element]) -> tuple[int, int]:
+        return sum(any(item.holds(e) for e in pool) for item in group), -len(group[0].path)
+
+    groups = [group for group in by_shape(page.with_role("item")) if filled(group)[0]]
+    if scope.nth is None:
+        return list(pool)
+    if not groups:
+        return list(pool) if len(pool) == 1 and scope.nth in (1, 0, -1) else []
+    item = pick(max(groups, key=filled), scope.nth, focus.draw)
+    inside = [element for element in pool if item and item.holds(element)]
+    return inside[:1] if len({element.name for element in inside}) == 1 else inside
+
+
+def interchangeable(one: Element, other: Element) -> bool:
+    if one.holds(other) or other.holds(one):
+        return True
+    if one.href.startswith("http") and not one.href.endswith("#"):
+        return one.href == other.href
+    twins = (one.role, one.name, one.hints, one.form) == (
+        other.role,
+        other.name,
+        other.hints,
+        other.form,
+    )
+    siblings = one.path.rsplit(".", 2)[:-2] == other.path.rsplit(".", 2)[:-2]
+    return twins and one.role == "button" and siblings
+
+
+def leader(candidates: Sequence[Candidate]) -> Candidate | None:
+    """The best, if it is clearly ahead of all that are not the same thing."""
+    if not candidates:
+        return None
+    best = candidates[0]
+    rivals = (c for c in candidates[1:] if best.score - c.score < CLEAR_LEAD)
+    return best if all(interchangeable(best.element, c.element) for c in rivals) else None
+
+
+def members(target: Target, purpose: Purpose, page: Page, focus: Focus) -> list[Element]:
+    """In page order, all that a target such as "the third result" or "every price" counts."""
+    plain_target = replace(target, nth=None, every=False)
+    by_name = target.quoted or target.kind not in ("", "item", "link") or purpose == "type"
+    if by_name or target.starts or target.ends or target.label:
+        found = rank(plain_target, purpose, page, focus)
+        found = [c for c in found if not c.element.covered] or found
+        good = [c.element for c in found if c.fit >= Fit.MARKUP and found[0].score - c.score < 15]
+        repeated = len({e.name for e in good}) == 1 and len(good) > 1 and purpose != "read"
+        if good and (by_name or repeated or target.starts or target.ends):
+            return distinct(in_order(good, page))
+    if by_name and purpose != "read":
+        return []
+    roles = ("link",) if target.kind == "link" else _CONTENT
+    if purpose in ("read", "see") and target.kind != "link":
+        roles = (*roles, "text", "heading", "item")
+    pool = narrow(target, page.with_role(*roles), page, focus)
+    named = purpose == "see" or (purpose == "read" and bool(target.label))
+    if purpose == "read" and target.kind == "link" and not target.label:
+        return [link for link in pool if target.scope or link.region not in CHROME]
+    if purpose == "read" and target.kind == "item":
+        pool = [element for element in pool if element.role == "item"] or pool
+    return distinct(best_list(target, pool, page, named))
+
+
+def in_order(elements: Sequence[Element], page: Page) -> list[Element]:
+    keys = {element.key for element in elements}
+    return [element for element in page.elements if element.key in keys]
+
+
+def find(target: Target, purpose: Purpose, page: Page, focus: Focus = NO_FOCUS) -> Candidate | None:
+    """The element that the target surely means."""
+    counted = target.nth is not None or target.every
+    if not counted and (target.label or target.kind != "item"):
+        return leader(rank(target, purpose, page, focus)) or _only_one(target, purpose, page, focus)
+    if target.nth is not None:
+        # "First name" and "Last week" are names, not places in a list.
+        whole = Target(target.phrase, target.phrase, scope=target.scope)
+        if (named := leader(rank(whole, purpose, page, focus))) and named.fit >= Fit.SAME:
+            return replace(named, fit=Fit.WHOLE)
+    items = members(target, purpose, page, focus)
+    if not counted and len(items) != 1:
+        return _the_player(target, page)
+    element = pick(items, 1 if target.nth is None else target.nth, focus.draw)
+    return element and Candidate(element, Fit.PART, Fit.PART)
+
+
+def _the_player(target: Target, page: Page) -> Candidate | None:
+    shown = page.player if target.noun in ("video", "stream", "movie") else None
+    return shown and Candidate(shown[1], Fit.PART, Fit.PART)
+
+
+def _only_one(target: Target, purpose: Purpose, page: Page, focus: Focus) -> Candidate | None:
+    """Where no field has the name, the page's only one will do if the page asks for that thing."""
+    if purpose not in ("type", "upload") or not target.label or target.quoted:
+        return None
+    fields = page.with_role("field" if purpose == "type" else "file")
+    fields = [e for e in narrow(target, fields, page, focus) if not (e.covered or e.disabled)]
+    fields = [e for e in fields if e.region not in CHROME and e.key not in focus.used]
+    fields = [e for e in fields if "search" not in canonical(f"{e.name} {e.hints}")]
+    if canonical(target.label) in (("username",), ("email",)):
+        # Before a password comes the account's name, whatever the site calls it.
+        secret = [e for e in fields if e.tag == "password"]
+        before = [e for e in fields if secret and e.form == secret[0].form and e not in secret]
+        if len(secret) == len(before) == 1:
+            return Candidate(before[0], Fit.MARKUP, Fit.MARKUP)
+    if len(fields) > 3 and len({e.shape for e in fields}) == 1 and fields[0].box[2] < 90:
+        fields = fields[:1]  # One box for each digit of a code.
+    if len(fields) != 1 or (fields[0].tag == "password" and not _is_secret(target)):
+        return None
+    wording = [e.name for e in page.with_role("heading", "text") if e.region not in CHROME]
+    asked = any(set(canonical(target.label)) <= set(canonical(text)) for text in wording)
+    otherwise_named = not set(canonical(fields[0].name)).isdisjoint(word_set("personal"))
+    if purpose == "upload" or (asked and not otherwise_named):
+        return Candidate(fields[0], Fit.STAND_IN, Fit.STAND_IN)
+    return None

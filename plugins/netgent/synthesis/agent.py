@@ -1,0 +1,5 @@
+class Agent: ...
+
+
+def open_agent(settings, repository):
+    return None

@@ -1,0 +1,201 @@
+"""Answers the loop's misses, by the cheapest sure means first."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from netgent.executor.ending import RunEnded
+from netgent.executor.guide import Perform, Stage
+from netgent.executor.run import Run
+from netgent.states.concrete import Action, ConcreteState, Detector, Holds, abstract
+from netgent.states.evidence import holds, is_only_described
+from netgent.states.locating import first_target, locate
+from netgent.states.matching import NO_FOCUS
+from netgent.states.naming import Fit
+from netgent.states.page import Page
+from netgent.states.run import Outcome
+from netgent.synthesis.agent import Agent
+from netgent.synthesis.detectors import reworded, with_entry
+from netgent.synthesis.grounding import Scene, ground
+from netgent.synthesis.links import follow_likely_link
+from netgent.synthesis.probing import probe, scene_of
+from netgent.workflow.cues import Shown
+from netgent.workflow.nfa import Rule
+from netgent.workflow.steps import Goal
+
+_AFTER_DRIFT_S = 3.0
+_NEEDS_MODEL = "Say it more simply, or set NETGENT_MODEL to let a model read it."
+
+
+@dataclass(frozen=True)
+class Visit:
+    rule: Rule
+    state: ConcreteState
+    scene: Scene
+    parent: str | None
+    means: str
+    tokens: int
+
+
+class Synthesizer:
+    """The guide of one run."""
+
+    def __init__(
+        self, known: dict[str, list[ConcreteState]], pinned: Collection[str], agent: Agent | None
+    ) -> None:
+        self._known = known
+        self._pinned = pinned
+        self._agent = agent
+        self._local = not (agent and agent.decides_all)
+        self._means = defaultdict[str | None, set[str]](set)
+        self._parents: dict[str, str] = {}
+        self.visits: list[Visit] = []
+
+    def propose(
+        self, rules: Sequence[Rule], run: Run, stage: Stage, perform: Perform
+    ) -> tuple[Rule, ConcreteState] | None:
+        rules = [rule for rule in rules if rule.name not in self._pinned]
+        page = run.sight.page
+        claiming = [r for r in rules if r.when is None or holds(run.filled(r.when), page)]
+        for rule in rules if self._local else ():
+            if rule in claiming:
+                cue = () if rule.when is None else (Holds(rule.when),)
+                draft = self._draft(rule, cue, run, stage, perform)
+            elif stage >= Stage.IDLE and not any(c.when and not _is_loose_end(c) for c in claiming):
+                draft = self._without_evidence(rule, run, stage, perform)
+            else:
+                continue
+            if draft:
+                return rule, draft
+        if self._agent and rules and (stage >= Stage.IDLE or not self._local):
+            return self._by_model(self._agent, rules, claiming, run, perform)
+        return None
+
+    def _by_model(
+        self,
+        agent: Agent,
+        rules: Sequence[Rule],
+        claiming: Sequence[Rule],
+        run: Run,
+        perform: Perform,
+    ) -> tuple[Rule, ConcreteState] | None:
+        if self._local and claiming:
+            return None
+        if self._local and not any(
+            (r.when and is_only_described(r.when)) or r.name in self._known for r in rules
+        ):
+            return None
+        if not (selected := agent.select(rules, run)):
+            return None
+        rule, detectors = selected
+        self._means[rule.name].add("model")
+        draft = self._draft(rule, detectors, run, Stage.IDLE, perform)
+        return draft and (rule, draft)
+
+    def _without_evidence(
+        self, rule: Rule, run: Run, stage: Stage, perform: Perform
+    ) -> ConcreteState | None:
+        """A page that is only described is taken to be this one if its first target is surely here."""
+        scene, first = scene_of(run), first_target(rule.steps)
+        if rule.when is None or rule.fail:
+            return None
+        if self._known.get(rule.name) and (cue := reworded(rule.when, scene)):
+            self._means[rule.name].add("re-match")
+            return self._draft(rule, (Holds(cue),), run, stage, perform)
+        asked = isinstance(rule.when, Shown) and rule.when.status == "asked"
+        if not (first and is_only_described(rule.when)) or (asked and not first[0].label):
+            return None
+        found = scene.find(*first)
+        sure = found and (
+            found.fit >= Fit.NEARLY or (first[0].nth is not None and not rule.interrupt)
+        )
+        return self._draft(rule, (), run, Stage.QUIET, perform) if sure else None
+
+    def _draft(
+        self, rule: Rule, detectors: tuple[Detector, ...], run: Run, stage: Stage, perform: Perform
+    ) -> ConcreteState | None:
+        """An older revision's actions are kept, so that only what is broken gets made again."""
+        scene, parent = scene_of(run), self._nearest(rule, run)
+        actions = list(parent.actions if parent else map(abstract, rule.steps))
+        if first_target(rule.steps) and not self._reachable(actions[0], run):
+            state, run.state = run.state, rule.name
+            try:
+                first = self.ground(actions[0], run, stage, perform)
+            finally:
+                run.state = state
+            if not first or not self._reachable(first, run):
+                return None
+            actions[0] = first
+        if parent:
+            self._parents[rule.name] = parent.id
+            run.patience_s = min(run.patience_s, _AFTER_DRIFT_S)
+        path = scene.templated(scene.page.path)
+        return ConcreteState(with_entry(detectors, actions), tuple(actions), path)
+
+    def _nearest(self, rule: Rule, run: Run) -> ConcreteState | None:
+        def found(state: ConcreteState) -> int:
+            return sum(self._reachable(action, run) for action in state.actions)
+
+        return max(self._known.get(rule.name, ()), key=found, default=None)
+
+    def _reachable(self, action: Action, run: Run) -> bool:
+        locators = [run.filled(each.locator) for each in (action, *action.via) if each.locator]
+        found = (
+            element for each in locators for element in locate(each, run.sight.page, run.focus)
+        )
+        return any(not element.covered for element in found)
+
+    def ground(self, action: Action, run: Run, stage: Stage, perform: Perform) -> Action | None:
+        if run.state in self._pinned:
+            return None
+        means, better = self._ground(action, run, stage, perform)
+        if better:
+            self._means[run.state].add(means)
+            if action.locator:
+                run.patience_s = min(run.patience_s, _AFTER_DRIFT_S)
+        return better
+
+    def _ground(
+        self, action: Action, run: Run, stage: Stage, perform: Perform
+    ) -> tuple[str, Action | None]:
+        if self._local:
+            if found := ground(action, scene_of(run)):
+                return found[1], found[0]
+            if stage < Stage.IDLE:
+                return "", None
+            if probed := probe(action, run, perform):
+                return "rule", probed
+        if self._agent:
+            return "model", self._agent.pick(action, run)
+        if stage == Stage.SETTLED:
+            return "embeddings", follow_likely_link(action, run, perform)
+        return "", None
+
+    def pursue(self, action: Action, run: Run, perform: Perform) -> Action:
+        if self._agent is None:
+            unread = action.step.text if isinstance(action.step, Goal) else "its condition"
+            raise RunEnded(Outcome.DRIFTED, f'"{unread}" cannot be read.\n  {_NEEDS_MODEL}')
+        self._means[run.state].add("model")
+        return self._agent.pursue(action, run, perform)
+
+    def visited(
+        self, rule: Rule, entered: ConcreteState, done: ConcreteState, page: Page, run: Run
+    ) -> ConcreteState:
+        known = self._known.get(rule.name, [])
+        if done not in known:
+            done = run.plan.secrets.mask(
+                replace(done, detectors=with_entry(done.detectors, done.actions))
+            )
+        parent = entered.id if entered in known else self._parents.get(rule.name)
+        means = "+".join(sorted(self._means.pop(rule.name, {"rule"})))
+        tokens = self._agent.take_tokens(rule.name) if self._agent else 0
+        self.visits.append(
+            Visit(rule, done, Scene(page, NO_FOCUS, run.plan.params), parent, means, tokens)
+        )
+        return done
+
+
+def _is_loose_end(rule: Rule) -> bool:
+    return rule.end and not rule.steps

@@ -1,0 +1,2 @@
+def follow_likely_link(action, run, perform):
+    return None

@@ -1,0 +1,69 @@
+"""Frozen programs in the store: which one is current, and what replays report back to synthesis."""
+
+import msgspec
+from msgspec import Struct
+
+from netgent.errors import InputError
+from netgent.states.program import FORMAT, Drift, Program
+from netgent.traces.manifest import decode_document, encode_document, path_safe
+from netgent.traces.store import Store
+from netgent.workflow.file import Workflow
+
+_MOST_DRIFTS = 20
+
+
+class _Current(Struct, frozen=True):
+    program: str
+    format: int = FORMAT
+
+
+class Shelf:
+    """The programs of one workflow's content, for one version of its app."""
+
+    def __init__(self, store: Store, workflow: Workflow, app_version: str) -> None:
+        self._store = store
+        app, version = path_safe(workflow.setting.app), path_safe(app_version)
+        self._folder = f"workflows/app={app}/{workflow.content_key}/version={version}"
+        self._current = f"{self._folder}/current.json"
+
+    def uri(self, program: Program) -> str:
+        return self._store.uri(_key(program.hash))
+
+    def freeze(self, program: Program) -> None:
+        self._store.write(_key(program.hash), encode_document(program))
+        self._store.write(self._current, encode_document(_Current(program.hash)))
+
+    def current(self) -> Program | None:
+        if (data := self._store.read(self._current)) is None:
+            return None
+        name = decode_document(
+            data, _Current, self._store.uri(self._current), version=FORMAT
+        ).program
+        uri = self._store.uri(_key(name))
+        program = decode_document(self._store.read(_key(name)) or b"", Program, uri, version=FORMAT)
+        if program.hash != name:
+            raise InputError(f"{uri} was changed after it was frozen. Run `netgent synthesize`.")
+        return program
+
+    def report_drift(self, drift: Drift) -> None:
+        """Runs that drift at the same place leave one report between them."""
+        place = path_safe(f"{drift.path[-1:]} {drift.state} {drift.step} {drift.page.path}")
+        self._store.write(f"{self._folder}/drifts/{place}.json", msgspec.json.encode(drift))
+
+    def drifts(self) -> dict[str, Drift]:
+        found = {}
+        for key in list(self._store.keys(f"{self._folder}/drifts/"))[:_MOST_DRIFTS]:
+            if data := self._store.read(key):
+                found[key] = decode_document(data, Drift, self._store.uri(key), version=FORMAT)
+        return found
+
+    def report_proof(self, revision: str) -> None:
+        self._store.write(f"{self._folder}/proofs/{revision}", b"")
+
+    def proofs(self) -> dict[str, str]:
+        """The provisional revisions through which a replay has completed."""
+        return {key: key.rpartition("/")[2] for key in self._store.keys(f"{self._folder}/proofs/")}
+
+
+def _key(program_hash: str) -> str:
+    return f"programs/{path_safe(program_hash)}.json"
