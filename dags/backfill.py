@@ -5,11 +5,12 @@ from pathlib import Path
 from airflow.sdk import DAG
 
 from netgent.airflow.backfill import FORM, CompileBackfillOperator
+from netgent.airflow.names import BACKFILL_DAG
 from netgent.airflow.rounds import DEFAULT_ARGS, fill_quota
 from netgent.campaigns.file import lanes_of
 
 with DAG(
-    "netgent_backfill",
+    BACKFILL_DAG,
     description=__doc__,
     params=FORM,
     max_active_runs=1,

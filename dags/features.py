@@ -3,11 +3,12 @@
 from airflow.sdk import DAG, AssetTriggeredTimetable
 
 from netgent.airflow.assets import TRACES
+from netgent.airflow.names import FEATURES_DAG
 from netgent.airflow.operators import ExtractFeaturesOperator
 from netgent.airflow.rounds import DEFAULT_ARGS
 
 with DAG(
-    "netgent_features",
+    FEATURES_DAG,
     description=__doc__,
     schedule=AssetTriggeredTimetable(TRACES, batch_asset_events=False),
     max_active_runs=1,

@@ -3,11 +3,12 @@
 from airflow.sdk import DAG, AssetTriggeredTimetable, Param
 
 from netgent.airflow.assets import FEATURES
+from netgent.airflow.names import TRAINING_DAG
 from netgent.airflow.operators import BuildDatasetOperator, TrainModelOperator
 from netgent.airflow.rounds import DEFAULT_ARGS
 
 with DAG(
-    "netgent_training",
+    TRAINING_DAG,
     description=__doc__,
     schedule=AssetTriggeredTimetable(FEATURES, batch_asset_events=False),
     params={"recipe": Param({}, type="object", description='Such as {"label": "condition"}')},

@@ -29,4 +29,5 @@ def test_bad_campaign_files_leave_the_other_dags_and_nothing_heavy_is_loaded(tmp
     assert parsed.dags["netgent_collect_good"].replays == [
         ("netgent_browser", "default"),
         ("netgent_media", "big"),
+        ("netgent_media", "default"),
     ]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from netgent.campaigns.file import RunOptions
 from netgent.errors import InputError
 from netgent.pipeline import rounds
 from netgent.pipeline.collect import collect
@@ -73,7 +74,9 @@ class Site:
         return setting
 
     def collect(self, text, period="monday", parallel=1):
-        self.ledger = Ledger(self.store, self.project.plan(text, period, capture=False))
+        self.ledger = Ledger(
+            self.store, self.project.plan(text, period, options=RunOptions(capture=False))
+        )
         return collect(self.ledger, Settings.from_env(self.env), parallel, print, lambda: None)
 
     def traces(self, valid=True):

@@ -10,15 +10,12 @@ from airflow.sdk.exceptions import AirflowFailException
 from croniter import croniter
 
 from netgent.airflow.collecting import CompileWorkflowOperator, OnDrift
+from netgent.airflow.names import campaign_dag_id
 from netgent.airflow.rounds import DEFAULT_ARGS, fill_quota
 from netgent.campaigns.file import Campaign, campaign_files, load_campaign
 from netgent.errors import InputError
 
 START = datetime(2025, 1, 1, tzinfo=UTC)
-
-
-def campaign_dag_id(name: str) -> str:
-    return f"netgent_collect_{name}"
 
 
 def campaign_dags(folder: Path, on_drift: OnDrift | None = None) -> list[DAG]:

@@ -1,9 +1,11 @@
 """The few calls of Airflow's REST API that the demo and the tests need."""
 
+import json
 import time
 import uuid
 from collections.abc import Callable
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
 from urllib.parse import quote
 
 import httpx
@@ -16,13 +18,14 @@ _ENDED = ("success", "failed")
 
 
 class Client:
-    def __init__(self, url: str, user: str, password: str, check: Callable[[], None]) -> None:
+    def __init__(self, url: str, user: str, passwords: Path, check: Callable[[], None]) -> None:
         """`check` raises if Airflow has stopped, which ends any wait."""
-        self.url, self.user, self.password = url, user, password
+        self.url, self.user, self.password = url, user, json.loads(passwords.read_text())[user]
+        self.how_to_sign_in = f"Sign in as {user}, with the password in {passwords}"
         self.check = check
         no_reuse = httpx.Limits(max_keepalive_connections=0)
         self._http = httpx.Client(base_url=url, timeout=60, trust_env=False, limits=no_reuse)
-        login = {"username": user, "password": password}
+        login = {"username": user, "password": self.password}
         self._token = self._request("POST", "/auth/token", json=login)["access_token"]
 
     def call(self, method: str, path: str, **arguments: Any) -> Any:
@@ -76,6 +79,12 @@ class Client:
                 raise NetgentError(f"Waited {timeout_s:g} s for {what}. See {self.url}")
             time.sleep(_POLL_S)
         return found
+
+    def stay(self) -> NoReturn:
+        """Waits for an interrupt, or for Airflow to stop."""
+        while True:
+            self.check()
+            time.sleep(_POLL_S)
 
     def _request(self, method: str, path: str, **arguments: Any) -> Any:
         try:

@@ -73,6 +73,7 @@ class BuildDatasetOperator(NetgentOperator):
         except msgspec.ValidationError as error:
             raise InputError(f"The recipe cannot be read: {error}") from None
         uri = build_dataset(settings, recipe)
+        self.report_key = _report(uri, settings)
         context["outlet_events"][DATASETS].extra = {"name": recipe.name, "dataset": uri}
         return uri
 
@@ -91,8 +92,16 @@ class TrainModelOperator(NetgentOperator):
         from netgent.pipeline.train import train_model
 
         uri = train_model(settings, self.dataset, seed=self.seed)
+        self.report_key = _report(uri, settings)
         context["outlet_events"][MODELS].extra = {"dataset": self.dataset, "model": uri}
         return uri
+
+
+def _report(subject: str, settings: Settings) -> str:
+    from netgent.pipeline.report import write_report
+    from netgent.traces.store import open_store
+
+    return open_store(settings.store).key_of(write_report(settings, subject))
 
 
 def _publications(context: Context, asset: Asset) -> list[dict[str, Any]]:

@@ -89,8 +89,7 @@ def local_airflow(
             for part in parts:
                 part.check()
 
-        password = _kept(folder / "passwords.json", USER)[USER]
-        yield Client(env["AIRFLOW__API__BASE_URL"], USER, password, check)
+        yield Client(env["AIRFLOW__API__BASE_URL"], USER, folder / "passwords.json", check)
 
 
 def _require_free(port: int) -> None:

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from netgent.errors import InputError
 from netgent.network.conditions import Condition, condition_from, parse_condition
+from netgent.network.link import Payloads
 from netgent.workflow.yaml_file import Node, did_you_mean, read_yaml
 
 MOST_RUNS = 200_000
@@ -39,6 +40,17 @@ class Lane(Struct, frozen=True, order=True):
         return f"{self.pool}-{self.queue}" if self.queue else self.pool
 
 
+class RunOptions(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """How every run of a campaign is made."""
+
+    pace: Literal["human", "none"] | None = None
+    timeout_s: float | None = None
+    capture: bool = True
+    payloads: Payloads = "encrypted"
+    headed: bool = False
+    first_seed: int | None = None
+
+
 class Campaign(Struct, frozen=True, kw_only=True):
     name: str
     workflows: tuple[Path, ...]
@@ -52,9 +64,7 @@ class Campaign(Struct, frozen=True, kw_only=True):
     refills: int = 3
     batch_size: int | None = None
     seed: str = "0"
-    pace: Literal["human", "none"] | None = None
-    timeout_s: float | None = None
-    capture: bool = True
+    options: RunOptions = RunOptions()
     pools: dict[str, str] = {}
     queues: dict[str, str] = {}
     max_parallel: dict[str, int] = {}
@@ -129,8 +139,10 @@ def read_campaign(root: Node, name: str, folder: Path) -> Campaign:
         refills=_refills(fields.get("refills")),
         batch_size=count("batch_size", MOST_RUNS),
         seed=fields["seed"].text() if "seed" in fields else "0",
-        pace=_pace(fields["pace"]) if "pace" in fields else None,
-        timeout_s=_seconds(fields["timeout"]) if "timeout" in fields else None,
+        options=RunOptions(
+            pace=_pace(fields["pace"]) if "pace" in fields else None,
+            timeout_s=_seconds(fields["timeout"]) if "timeout" in fields else None,
+        ),
         pools={key.lower(): _name(node) for key, node in entries("pools").items()},
         queues={key.lower(): _name(node) for key, node in entries("queues").items()},
         max_parallel=_caps(fields["max_parallel"]) if "max_parallel" in fields else {},

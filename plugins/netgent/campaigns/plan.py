@@ -4,11 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from random import Random
-from typing import Literal
 
 from msgspec import Struct
 
-from netgent.campaigns.file import Lane
+from netgent.campaigns.file import Lane, RunOptions
 from netgent.campaigns.inputs import Row
 from netgent.network.conditions import Condition
 from netgent.workflow.values import digest
@@ -69,9 +68,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     """Whether to try again after any outcome, or only after drift has been repaired."""
     batch_size: int | None = None
     max_parallel_per_account: int = 1
-    pace: Literal["human", "none"] | None = None
-    timeout_s: float | None = None
-    capture: bool = True
+    options: RunOptions = RunOptions()
     label: str = "workflow"
     split: str = "run"
     problems: tuple[str, ...] = ()
@@ -109,6 +106,8 @@ class Plan(Struct, frozen=True, kw_only=True):
         return rows[order[(slot.number + failures // 2 * self.runs_per_cell) % len(rows)]]
 
     def run_seed(self, slot: Slot, attempt: int) -> int:
+        if self.options.first_seed is not None:
+            return self.options.first_seed + slot.number + attempt * self.runs_per_cell
         return int(digest([self.seed, self.campaign, self.period, slot.id, attempt])[:7], 16)
 
     def batches(self, slots: Sequence[Slot], most: int) -> list[Sequence[Slot]]:

@@ -40,7 +40,7 @@ def make_plan(campaign: Campaign, period: str, load: Callable[[Path], Workflow])
         campaign=campaign.name,
         period=period,
         cells=tuple(
-            Cell(digest([target.id, condition, campaign.capture])[:16], target, condition)
+            Cell(digest([target.id, condition, campaign.options.capture])[:16], target, condition)
             for target in targets
             for condition in campaign.conditions
         ),
@@ -50,9 +50,7 @@ def make_plan(campaign: Campaign, period: str, load: Callable[[Path], Workflow])
         rounds=1 + campaign.refills,
         batch_size=campaign.batch_size,
         max_parallel_per_account=campaign.max_parallel_per_account,
-        pace=campaign.pace,
-        timeout_s=campaign.timeout_s,
-        capture=campaign.capture,
+        options=campaign.options,
         label=campaign.dataset.get("label") or _usual_label(campaign),
         split=campaign.dataset.get("split", "run"),
         problems=tuple(problems),

@@ -1,6 +1,5 @@
 """`netgent airflow`: run the project's DAGs."""
 
-import time
 from pathlib import Path
 
 import click
@@ -35,13 +34,8 @@ def up(project: Path, port: int) -> None:
         until_interrupted(),
         local_airflow(project, settings.home, port, {"NETGENT_STORE": str(store)}) as airflow,
     ):
-        click.echo(f"Airflow is at {airflow.url}")
-        click.echo(
-            f"Sign in as {airflow.user}; the password is in {settings.home}/airflow/passwords.json"
-        )
-        while True:
-            airflow.check()
-            time.sleep(1)
+        click.echo(f"Airflow is at {airflow.url}. {airflow.how_to_sign_in}")
+        airflow.stay()
 
 
 @command.command()

@@ -2,21 +2,20 @@
 
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
-from netgent.campaigns.file import Campaign, is_campaign, load_campaign
-from netgent.campaigns.page import campaign_page
+from netgent.campaigns.file import Campaign, RunOptions, is_campaign, load_campaign
 from netgent.campaigns.plan import Plan
 from netgent.campaigns.planning import LIVE, make_plan
 from netgent.campaigns.summary import Summary, summarize
 from netgent.errors import InputError
 from netgent.network.conditions import Condition
-from netgent.pipeline.jobs import Pace
+from netgent.pipeline.compile import compile_workflow
 from netgent.pipeline.ledger import Ledger
+from netgent.reports.pages import page
 from netgent.traces.manifest import encode_document
-from netgent.workflow.compiler import compile_rules
-from netgent.workflow.file import Workflow, load_workflow
+from netgent.workflow.file import load_workflow
 
 
 class Overrides(Struct, frozen=True, kw_only=True):
@@ -26,10 +25,7 @@ class Overrides(Struct, frozen=True, kw_only=True):
     app_version: str | None = None
     runs: int | None = None
     condition: Condition | None = None
-    pace: Pace | None = None
-    timeout_s: float | None = None
-    seed: int | None = None
-    capture: bool = True
+    options: RunOptions = RunOptions()
 
 
 def plan_file(path: Path, overrides: Overrides, period: str) -> Plan:
@@ -44,7 +40,7 @@ def plan_file(path: Path, overrides: Overrides, period: str) -> Plan:
 
 
 def plan_campaign(campaign: Campaign, period: str) -> Plan:
-    return make_plan(campaign, period, _checked_workflow)
+    return make_plan(campaign, period, lambda path: compile_workflow(path).workflow)
 
 
 def _overridden(campaign: Campaign, given: Overrides, path: Path) -> Campaign:
@@ -63,10 +59,7 @@ def _overridden(campaign: Campaign, given: Overrides, path: Path) -> Campaign:
         versions=versions,
         runs_per_cell=given.runs or campaign.runs_per_cell,
         conditions=(given.condition,) if given.condition else campaign.conditions,
-        pace=given.pace or campaign.pace,
-        timeout_s=given.timeout_s or campaign.timeout_s,
-        seed=campaign.seed if given.seed is None else str(given.seed),
-        capture=given.capture,
+        options=replace(campaign.options, **to_builtins(given.options)),
     )
 
 
@@ -84,10 +77,6 @@ def summarize_plan(ledger: Ledger) -> Summary:
 def publish(ledger: Ledger) -> tuple[Summary, str]:
     """Stores the plan's summary, and a page of it. Returns it and its URI."""
     summary = summarize_plan(ledger)
-    ledger.store.write(ledger.page_key, campaign_page(summary).encode())
+    ledger.store.write(ledger.page_key, page("period", summary=summary).encode())
     ledger.store.write(key := f"{ledger.folder}/summary.json", encode_document(summary))
     return summary, ledger.store.uri(key)
-
-
-def _checked_workflow(path: Path) -> Workflow:
-    return compile_rules(load_workflow(path)).workflow

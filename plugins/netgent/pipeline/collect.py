@@ -61,7 +61,7 @@ def _each(work: Callable[[Slot], None], slots: Sequence[Slot], parallel: int) ->
 def _features(ledger: Ledger, summary: Summary, settings: Settings) -> tuple[str, ...]:
     from netgent.pipeline.features import extract_features  # Polars is slow to import.
 
-    if not (ledger.plan.capture and summary.traces):
+    if not (ledger.plan.options.capture and summary.traces):
         return ()
     return tuple(extract_features(settings, summary.traces))
 

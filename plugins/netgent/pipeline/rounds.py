@@ -89,8 +89,9 @@ class Round:
         plan, target, number = self.ledger.plan, slot.cell.target, len(record.attempts)
         batch = Batch(
             condition=slot.cell.condition,
-            capture=plan.capture,
-            pace=plan.pace,
+            capture=plan.options.capture,
+            payloads=plan.options.payloads,
+            pace=plan.options.pace,
             seed=plan.run_seed(slot, number),
             labels=row | self.ledger.labels(slot, number),
         )
@@ -165,7 +166,8 @@ class Round:
 
     def _job(self, target: Target, row: Row) -> Job:
         params = target.params | {name: row[name] for name in target.takes if name in row}
-        return Job(Path(target.path), params, target.version, self.ledger.plan.timeout_s)
+        options = self.ledger.plan.options
+        return Job(Path(target.path), params, target.version, options.timeout_s, options.headed)
 
     def _settings(self, target: Target, row: Row) -> Settings:
         """An account's own secrets take the place of its app's."""

@@ -91,7 +91,7 @@ class Pages:
         chosen = (await request.form()).get("profile")
         if chosen not in PROFILES:
             return self._page("profiles", request, session, profiles=PROFILES)
-        session.note(profile=chosen, pin_asked=self.state.draw_pin())
+        session.note(profile=chosen, pin_asked=self.state.draw_pin(str(chosen)))
         return _redirect("/")
 
     async def pin(self, request: Request, session: Session) -> Response:

@@ -11,7 +11,7 @@ from netgent.lab.processes import LOOPBACK
 from netgent.lab.serving import serving
 from netgent.lab.sites import LabSite, announced
 from netgent.lab.streambox.pages import PASSWORD, PIN, Pages
-from netgent.lab.streambox.state import Behaviour, Look, Mode, SiteState
+from netgent.lab.streambox.state import Behaviour, Look, Mode, PinMode, SiteState
 from netgent.lab.streambox.visits import Visit
 from netgent.settings import secret_variable
 
@@ -43,7 +43,7 @@ class Streambox:
         return {secret_variable(APP, "password"): PASSWORD, secret_variable(APP, "pin"): PIN}
 
     def switch(
-        self, *, pin: Mode | None = None, banner: Mode | None = None, look: Look | None = None
+        self, *, pin: PinMode | None = None, banner: Mode | None = None, look: Look | None = None
     ) -> None:
         now = self._state.behaviour
         self._state.behaviour = Behaviour(pin or now.pin, banner or now.banner, look or now.look)
@@ -61,7 +61,7 @@ class Streambox:
 def streambox(
     home: Path,
     *,
-    pin: Mode = "random",
+    pin: PinMode = "random",
     banner: Mode = "random",
     look: Look = "classic",
     tls: bool = True,

@@ -12,14 +12,16 @@ from msgspec.structs import replace
 from netgent.lab.streambox.visits import Visit
 
 Mode = Literal["always", "never", "random"]
+PinMode = Mode | Literal["by-profile"]
 Look = Literal["classic", "redesigned"]
 
 PAGES_BEFORE_BANNER = 4
 BANNER_DELAY_S = 2.0
+LOCKED_PROFILE = "Ada"
 
 
 class Behaviour(Struct, frozen=True):
-    pin: Mode = "random"
+    pin: PinMode = "random"
     """With `random`, one of every two sign-ins is asked, and the seed decides which."""
     banner: Mode = "random"
     look: Look = "classic"
@@ -77,10 +79,12 @@ class SiteState:
         self.sessions[key] = Session(Visit(time.time()), random, banner_page=banner_page)
         return key
 
-    def draw_pin(self) -> bool:
+    def draw_pin(self, profile: str = LOCKED_PROFILE) -> bool:
         """Whether the profile that is being chosen asks for the PIN."""
         pair, place = divmod(self.profiles_chosen, 2)
         self.profiles_chosen += 1
         if self.behaviour.pin == "random":
             return Random(f"{self.seed}:pin:{pair}").randrange(2) == place
+        if self.behaviour.pin == "by-profile":
+            return profile == LOCKED_PROFILE
         return self.behaviour.pin == "always"
