@@ -10,6 +10,8 @@ from playwright.sync_api import ElementHandle, Error
 from netgent.browser.tab import COMMAND, Tab
 from netgent.states.page import Element
 
+_THUMB_PX = 14
+"""The usual width of the thumb of the browser's own slider, whose centre stops short of each end."""
 _ATTEMPT_MS = 2000
 """How long one attempt waits for its element, before the run looks for what is in the way."""
 
@@ -55,20 +57,32 @@ class Hands:
 
         return self._try(element, gesture, "node")
 
-    def slide(self, element: Element, fraction: float) -> float:
-        """Presses a slider's track at a share of its length, and returns that length in pixels."""
+    def slide(self, element: Element, fraction: float, start: float | None = None) -> float:
+        """Presses a slider at a share of its length, or drags it there from `start`.
+
+        Returns that length in pixels, or 0 if the slider is gone.
+        """
         length = 0.0
+        inset = _THUMB_PX / 2 if element.tag == "range" else 0
 
         def gesture(handle: ElementHandle) -> None:
             nonlocal length
             handle.hover(force=True, timeout=_ATTEMPT_MS)
-            if box := handle.bounding_box():
-                width, height = box["width"], box["height"]
-                length = max(width, height)
-                along = min(max(fraction * length, 1), length - 1)
-                spot = (along, height / 2) if width >= height else (width / 2, length - along)
-                position: Any = dict(zip("xy", spot, strict=True))
-                handle.click(position=position, force=True, timeout=_ATTEMPT_MS)
+            if not (box := handle.bounding_box()):
+                return
+            length, mouse = max(box["width"], box["height"]), self._tab.live.mouse
+
+            def spot(share: float) -> tuple[float, float]:
+                along = min(max(inset + share * (length - 2 * inset), 1), length - 1)
+                if box["width"] >= box["height"]:
+                    return box["x"] + along, box["y"] + box["height"] / 2
+                return box["x"] + box["width"] / 2, box["y"] + length - along
+
+            mouse.move(*spot(fraction if start is None else start))
+            mouse.down()
+            if start is not None:
+                mouse.move(*spot(fraction))
+            mouse.up()
 
         return length if self._try(element, gesture, "slider") else 0.0
 

@@ -57,11 +57,23 @@ class Launch:
 
 def find_browser(executable: str | None = None) -> Path:
     names = (os.path.expanduser(executable),) if executable else _BROWSERS  # noqa: PTH111
-    if found := next(filter(None, map(shutil.which, names)), None):
-        return Path(found)
+    found = [Path(path) for path in map(shutil.which, names) if path]
+    if not executable:
+        # Ubuntu's Chromium is a snap, which cannot enter a run's network.
+        found = [path for path in found if not _is_snap(path)]
+        found += sorted(Path.home().glob(".cache/ms-playwright/chromium-*/chrome-linux*/chrome"))[
+            ::-1
+        ]
+    if found:
+        return found[0]
     if executable:
         raise InputError(f'There is no browser at "{executable}". Correct `browser: executable:`.')
     raise InputError("No Chromium or Chrome is installed. `netgent doctor` says how to get one.")
+
+
+def _is_snap(path: Path) -> bool:
+    with path.open("rb") as file:
+        return path.resolve().name == "snap" or b"/snap/bin/" in file.read(4096)
 
 
 @cache

@@ -41,7 +41,12 @@ class Controls:
         idle = element.role == "field" or element.current or element.checked or how == "right"
         button = element.role in ("button", "control") and element.expanded is None
         toggles = not word_set("revealing").isdisjoint(canonical(element.name))
-        sends = element.submits or bool(before.field and button and not toggles)
+        field = before.field
+        if field and (field.form or element.form or "dialog" in (field.region, element.region)):
+            apart = element.form != field.form and not (button and not element.form)
+            if apart or (element.region == "dialog") != (field.region == "dialog"):
+                before, field = replace(before, field=None), None
+        sends = element.submits or bool(field and button and not toggles)
         effects.confirm(before, f"clicking the {element}", needed=not idle, sends=sends)
         if how == "new_tab":
             self._await(lambda: run.sight.page.document != before.page.document, "no tab opened")

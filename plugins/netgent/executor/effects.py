@@ -2,7 +2,8 @@
 
 import time
 from contextlib import ExitStack
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from netgent.browser.tab import Sight
 from netgent.browser.traffic import Exchange
@@ -18,8 +19,7 @@ _UNANSWERED_S = 1.0
 _REACTION_S = 5.0
 
 
-@dataclass(frozen=True)
-class Before:
+class Before(Struct, frozen=True):
     """How things stood just before a gesture."""
 
     page: Page
@@ -79,7 +79,7 @@ class Effects:
                     Outcome.FAILED,
                     f'the page asked "{prompt.message[:200]}". Add a step: Accept the dialog.',
                 )
-        if sends and self._typed:
+        if sends and self._typed and before.field:
             self._judge_secrets(before)
         self._check_answer(before, sends)
 

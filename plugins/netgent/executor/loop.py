@@ -60,6 +60,7 @@ class _Loop:
         self._nfa, self._run, self._guide = program.nfa, run, guide
         self._variants = {name: list(known) for name, known in program.variants.items()}
         self._filled = {n: [run.filled(v) for v in known] for n, known in self._variants.items()}
+        self._rules = {rule.name: rule.filled(run.plan.params) for rule in self._nfa.states}
         self._performer = Performer(run, guide)
         self._path: list[str] = []
         self._visits = Counter[str]()
@@ -149,7 +150,7 @@ class _Loop:
         if not sight.parsed:
             return None
         filled = [
-            run.filled(rule)
+            self._rules[rule.name]
             for rule in rules
             if rule.fail or not run.on_error_page or self._foresees(sight.page)
         ]
@@ -224,7 +225,7 @@ class _Loop:
         for rule in self._nfa.successors(self._last) if not choice else ():
             if rule not in rules and rule.name not in self._held and self._holds(rule.name, page):
                 raise self._stuck(rule)
-        blamed, reason = nothing_fits([run.filled(rule) for rule in rules], page)
+        blamed, reason = nothing_fits([self._rules[rule.name] for rule in rules], page)
         run.state, run.step = blamed, None
         raise RunEnded(Outcome.DRIFTED, reason)
 
@@ -249,6 +250,8 @@ class _Loop:
         try:
             if entry := self._await_interrupt(rules, choice, settled):
                 focus, typed_before = run.focus, run.typed_before
+                # What an interrupt presses does not send the form that was being filled in.
+                run.focus, run.typed_before = replace(focus, field=None), False
                 self._enter(*entry, cutting_in=True)
                 if run.sight.page.document == sight.page.document:
                     run.focus, run.typed_before = focus, typed_before
@@ -277,7 +280,9 @@ class _Loop:
         if not choice:
             return None
         run.state, run.step = choice.rule.name, None
-        raise RunEnded(Outcome.DRIFTED, nothing_fits([run.filled(choice.rule)], run.sight.page)[1])
+        raise RunEnded(
+            Outcome.DRIFTED, nothing_fits([self._rules[choice.rule.name]], run.sight.page)[1]
+        )
 
     def _enter(self, rule: Rule, state: ConcreteState, why: str, cutting_in: bool = False) -> None:
         run, page, name = self._run, self._run.sight.page, rule.name

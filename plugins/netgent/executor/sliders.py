@@ -58,18 +58,19 @@ class Sliders:
         """With no slider, it is the browser's own, which is not part of the page."""
         run = self._run
         player, wanted_s, length_s = self._destination_s(step)
-        aim_s, was_paused = wanted_s, player.paused
+        aim_s, was_paused, grip = wanted_s, player.paused, None
         for _ in range(_MOST_AIMS):
-            from_s, width = player.position_s, 1000.0
+            from_s, played_s, width = player.position_s, player.played_s, 1000.0
             if slider is None:
                 run.tab.command("seek", [player.id, player.start_s + wanted_s], player.frame)
-            elif not (width := run.hands.slide(slider, aim_s / length_s)):
+            elif not (width := run.hands.slide(slider, aim_s / length_s, grip)):
                 return False
             slack_s = max(1.5, 1.5 * length_s / width)
             for _ in run.looks(1.0, alone=True):
                 player = run.sight.page.player[0] if run.sight.page.player else player
                 error_s = player.position_s - player.start_s - wanted_s
-                if abs(error_s) <= slack_s or abs(player.position_s - from_s) > 3:
+                jumped = abs(player.position_s - from_s - (player.played_s - played_s)) > 0.5
+                if abs(error_s) <= slack_s or jumped:
                     break
             if abs(error_s) <= slack_s:
                 if not was_paused and wanted_s < length_s - 2 * slack_s:
@@ -77,7 +78,9 @@ class Sliders:
                 return True
             if run.interrupt(run.sight):
                 return False
-            aim_s -= error_s if abs(error_s) < 0.1 * length_s else 0
+            if abs(error_s) < 0.1 * length_s:
+                # A press on the thumb itself moves nothing, so a near miss is dragged.
+                grip, aim_s = aim_s / length_s, aim_s - error_s
             self._playback.wake()
         reached = f"{player.position_s:.0f} s, not {wanted_s:.0f} s"
         raise RunEnded(Outcome.FAILED, f"after moving the slider the media is at {reached}.")

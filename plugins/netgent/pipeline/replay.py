@@ -2,6 +2,7 @@
 
 import secrets
 import tempfile
+import threading
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -32,8 +33,15 @@ def has_program(job: Job, settings: Settings) -> bool:
     return shelf.current() is not None
 
 
-def replay(job: Job, batch: Batch, settings: Settings, progress: Progress | None = None) -> Report:
-    stage = Stage(job, settings)
+def replay(
+    job: Job,
+    batch: Batch,
+    settings: Settings,
+    progress: Progress | None = None,
+    cancelled: threading.Event | None = None,
+) -> Report:
+    """Another thread stops every run by setting `cancelled`."""
+    stage = Stage(job, settings, cancelled)
     if not (program := stage.shelf.current()):
         from netgent.workflow.compiler import compile_rules
 

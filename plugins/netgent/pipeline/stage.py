@@ -43,7 +43,9 @@ def new_run_id() -> str:
 
 
 class Stage:
-    def __init__(self, job: Job, settings: Settings) -> None:
+    def __init__(
+        self, job: Job, settings: Settings, cancelled: threading.Event | None = None
+    ) -> None:
         self.job = job
         self.workflow = load_workflow(job.workflow)
         setting = self.workflow.setting
@@ -59,7 +61,7 @@ class Stage:
         origin, account = origin_of(self.start_url), account_of(self.params)
         self.account = GuardedAccount(self.store, setting.app, origin, account)
         self.login = login_path(settings.home, setting.app, origin, account)
-        self.cancelled = threading.Event()
+        self.cancelled = cancelled or threading.Event()
         self._settings, self._origins = settings, origins
         self._sites = running_sites(settings.home)
         start = urlsplit(self.start_url)

@@ -30,7 +30,7 @@ def from_snapshot(
         made = replace(variants[0], actions=actions)
         return (rule, made, variants[0]) if _works(actions[first], scene) else None
     last = next((name for name in reversed(drift.path) if not nfa.rule(name).interrupt), None)
-    rules = [fill(rule, drift.params) for rule in nfa.available(last, Counter(drift.path))]
+    rules = [rule.filled(drift.params) for rule in nfa.available(last, Counter(drift.path))]
     filled = {name: fill(tuple(variants), drift.params) for name, variants in known.items()}
     choice = choose(rules, filled, drift.page, NO_FOCUS)
     if choice is None or choice.variant is not None or choice.doubtful:

@@ -1,12 +1,14 @@
 """The compiled workflow, and which of its states may come next."""
 
 from collections import Counter
+from collections.abc import Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from netgent.workflow.cues import Cue, Question
 from netgent.workflow.steps import Goal, Step, Stop
-from netgent.workflow.values import digest, find_all
+from netgent.workflow.values import digest, fill, find_all
 
 
 class Rule(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -26,6 +28,9 @@ class Rule(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def key(self) -> str:
         """Equal for rules that do the same, whatever their name or workflow."""
         return digest([self.when, self.steps])[:32]
+
+    def filled(self, params: Mapping[str, str]) -> "Rule":
+        return replace(self, when=fill(self.when, params), steps=fill(self.steps, params))
 
     @property
     def may_end(self) -> bool:
