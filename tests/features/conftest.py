@@ -1,6 +1,7 @@
 import pytest
 
-from netgent.features.extraction import Options, extraction
+from netgent.features.extraction import extraction
+from netgent.features.options import Options
 from netgent.features.tables import flow_table
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from netgent.errors import InputError
-from netgent.features.dissection import check_fields
+from netgent.features.wireshark import check_fields
 from tests.network.servers import tshark
 from tests.pcap.frames import ACK, CLIENT, RST, SYN, ethernet, pcap, tcp, timed
 

@@ -1,5 +1,6 @@
 """`netgent features`: captures to tables."""
 
+import os
 from pathlib import Path
 
 import click
@@ -43,8 +44,10 @@ def command(
     if not (captures and out):
         raise click.UsageError("Give both captures and a table: CAPTURE... --out FILE.parquet")
 
-    from netgent.features.extraction import Options
+    # NumPy's threads would only spin on the cores that tshark needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from netgent.features.files import write_features
+    from netgent.features.options import Options
 
     options = Options(
         handshakes=not no_handshakes,

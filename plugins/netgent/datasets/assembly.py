@@ -12,8 +12,8 @@ from netgent.datasets.recipe import ROW_LABELS, RUN_LABELS, Recipe
 from netgent.datasets.splits import run_facts
 from netgent.errors import InputError
 from netgent.features.columns import INPUTS, METADATA
-from netgent.features.dissection import WORKERS
 from netgent.features.stored import read_table
+from netgent.features.wireshark import WORKERS
 from netgent.traces.manifest import CAPTURE, Manifest
 from netgent.traces.store import Store
 

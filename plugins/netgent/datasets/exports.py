@@ -7,8 +7,7 @@ import numpy as np
 import polars as pl
 
 from netgent.datasets.parts import Part, Parts, flat, matrix
-from netgent.features.columns import SEQUENCES
-from netgent.features.files import METADATA
+from netgent.features.columns import FILE_TAGS, SEQUENCES
 
 
 def export_tables(parts: Parts, kind: str, out: Path) -> None:
@@ -26,7 +25,7 @@ def export_tables(parts: Parts, kind: str, out: Path) -> None:
 
 
 def _parquet(part: Part, stem: Path) -> None:
-    part.inputs.with_columns(part.labels).write_parquet(f"{stem}.parquet", metadata=METADATA)
+    part.inputs.with_columns(part.labels).write_parquet(f"{stem}.parquet", metadata=FILE_TAGS)
 
 
 def _csv(part: Part, stem: Path) -> None:

@@ -10,7 +10,7 @@ import polars as pl
 from netgent.datasets.documents import DATASET, FORMAT, MODEL, Dataset, Model
 from netgent.datasets.parts import LABEL, Part, Parts
 from netgent.errors import InputError
-from netgent.features.files import METADATA
+from netgent.features.columns import FILE_TAGS
 from netgent.traces.manifest import decode_document
 from netgent.traces.store import open_uri
 
@@ -21,7 +21,7 @@ def part_files(parts: Parts) -> dict[str, bytes]:
     files = {}
     for split, (inputs, labels, context) in parts._asdict().items():
         for name, table in ((split, inputs.with_columns(labels)), (f"{split}.context", context)):
-            table.write_parquet(file := io.BytesIO(), metadata=METADATA)
+            table.write_parquet(file := io.BytesIO(), metadata=FILE_TAGS)
             files[f"{name}.parquet"] = file.getvalue()
     return files
 

@@ -5,6 +5,7 @@ from netgent.pcap.packets import FLAGS
 
 FORMAT = 1
 """Raised whenever a column changes its meaning, so that stored tables are made again."""
+FILE_TAGS = {"netgent.format": str(FORMAT)}
 
 _SPREAD = ("min", "mean", "stddev", "max")
 _MEASURES = (

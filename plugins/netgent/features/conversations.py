@@ -13,7 +13,6 @@ from netgent.pcap.packets import Decoder, Packets
 from netgent.pcap.reader import CaptureFile, Chunk
 from netgent.pcap.writer import ETHERNET
 
-GROUP_PACKETS = 400_000
 _PACKETS_PER_FLOW_ROW = 8  # A flow's row takes as much memory as this many packets.
 
 
@@ -51,7 +50,7 @@ class Conversations:
                 self._add(chunk, packets, hellos=hellos)
         self.packets, self.left_out = int(self._packets.sizes.sum()), dict(decoder.left_out)
 
-    def groups(self, most_packets: int = GROUP_PACKETS) -> Iterator[Group]:
+    def groups(self, most_packets: int) -> Iterator[Group]:
         weights = self._packets.sizes + _PACKETS_PER_FLOW_ROW * self._stretches.sizes
         for buckets in bucket_ranges(weights, most_packets):
             yield Group(self._packets, self._stretches, buckets)

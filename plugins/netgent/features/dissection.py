@@ -1,32 +1,22 @@
 """Has Wireshark dissect chosen packets of each flow, in batches that bound its memory."""
 
-import os
-import re
-import shutil
-import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
 import numpy as np
 
-from netgent.errors import InputError, NetgentError
 from netgent.features.flows import Flows
+from netgent.features.segments import heads, places
+from netgent.features.wireshark import WORKERS, Fields, Wireshark, read_fields
 from netgent.pcap.arrays import Array
 from netgent.pcap.reader import CaptureFile
 from netgent.pcap.writer import RAW_IP, pcapng_header, pcapng_packet
 
-WORKERS = 2
-_MOST_BATCH_PACKETS, _LEAST_BATCH_PACKETS = 12_000, 3_000
-_TIMEOUT_S = 600
-_FIELD_NAME = re.compile(r"\w[\w.-]*")
-
-Fields = dict[str, list[str]]
-"""The values that a packet has for each field. tshark writes `_` for the `.` in a name."""
+_MOST_BATCH_PACKETS, _LEAST_BATCH_PACKETS = 15_000, 3_000
+_CLIENT_DATAGRAMS, _SERVER_DATAGRAMS = 8, 4
 
 
 class Picks(NamedTuple):
@@ -46,26 +36,20 @@ def picks_at(flows: Flows, rows: Array) -> Picks:
     return Picks(flow, *(flows.group.column(name, rows) for name in Picks._fields[1:]))
 
 
-class _Line(msgspec.Struct):
-    layers: Fields = {}
-
-
-def check_fields(fields: Sequence[str]) -> None:
-    """Refuses a name that Wireshark does not know, before a long read begins."""
-    unknown = [field for field in fields if not _FIELD_NAME.fullmatch(field)]
-    if fields and not unknown:
-        done = subprocess.run(
-            [_tshark(), "-r", "-", "-T", "fields", *(f"-e{field}" for field in fields)],
-            input=pcapng_header(RAW_IP),
-            capture_output=True,
-            timeout=_TIMEOUT_S,
-        )
-        said = done.stderr.decode(errors="replace").split()
-        unknown = [field for field in fields if done.returncode and field in said]
-    if unknown:
-        raise InputError(
-            f'Wireshark has no field "{unknown[0]}". `tshark -G fields` lists their names.'
-        )
+def handshake_rows(flows: Flows) -> Array:
+    rows, flow = flows.head
+    spans, sequence = flows.group.column("hello", rows), flows.group.column("sequence", rows)
+    reply, tcp = flows.reply[rows], flows.tcp[flow]
+    picked = []
+    for way, most in ((~reply, _CLIENT_DATAGRAMS), (reply, _SERVER_DATAGRAMS)):
+        hellos = np.flatnonzero(way & (spans > 0))
+        datagrams, segments = hellos[~tcp[hellos]], hellos[tcp[hellos]]
+        picked.append(rows[datagrams[places(flow[datagrams]) < most]])
+        first = segments[heads(flow[segments])]
+        start, span = np.zeros((2, len(flows)), np.uint32)
+        start[flow[first]], span[flow[first]] = sequence[first], spans[first]
+        picked.append(rows[way & (sequence - start[flow] < span[flow])])
+    return np.concatenate(picked)
 
 
 class Dissection:
@@ -75,7 +59,7 @@ class Dissection:
         self,
         capture: CaptureFile,
         parts: Sequence[Picks],
-        options: Sequence[str],
+        wireshark: Wireshark,
         pool: Executor,
         folder: Path,
         *,
@@ -85,30 +69,22 @@ class Dissection:
         self._batches: list[tuple[Array, Future[Path]]] = []
         if not (count := sum(len(part.flow) for part in parts)):
             return
-        _tshark()
         picks = Picks(*map(np.concatenate, zip(*parts, strict=True)))
-        picks = Picks(*np.array(picks)[:, np.argsort(picks.position)])
+        order = np.argsort(picks.position)
+        picks = Picks(*(column[order] for column in picks))
         _, number = np.unique(picks.flow, return_inverse=True)
         rounds = -(-count // (WORKERS * _MOST_BATCH_PACKETS))
         batches = 1 if count < _LEAST_BATCH_PACKETS else WORKERS * rounds
         batch = number * batches // (number.max() + 1)
         folder.mkdir()
         for index, path in _write_batches(capture, picks, batch, folder, readdress=readdress):
-            job = pool.submit(_dissect, path, options)
+            job = pool.submit(wireshark.dissect, path)
             self._batches.append((picks.flow[batch == index], job))
 
     def batches(self) -> Iterator[Iterator[tuple[int, Fields]]]:
         """Each packet's flow and fields. A flow's packets are in one batch, in order."""
         for flows, job in self._batches:
-            # A name in a packet can be any bytes.
-            text = job.result().read_text(errors="replace")
-            lines = msgspec.json.Decoder(_Line).decode_lines(text)
-            if len(lines) != len(flows):
-                raise NetgentError(
-                    f"tshark stopped after {len(lines):,} of {len(flows):,} packets. It must be "
-                    "version 3.6 or later; --no-handshakes does without it."
-                )
-            yield zip(flows.tolist(), (line.layers for line in lines), strict=True)
+            yield zip(flows.data, read_fields(job.result(), len(flows)), strict=True)
 
 
 def _write_batches(
@@ -116,11 +92,11 @@ def _write_batches(
 ) -> Iterator[tuple[int, Path]]:
     """Yields each file once it is whole. The capture is read once, from start to end."""
     link_types = [RAW_IP] if readdress else np.unique(picks.link_type).tolist()
-    frames = capture.spans(picks.position.tolist(), picks.captured.tolist())
+    frames = capture.spans(picks.position.data, picks.captured.data)
     left, files = np.bincount(batch).tolist(), {}
     with ExitStack() as stack:
         for frame, index, flow, _, _, size, link_bytes, link_type, time_ns in zip(
-            frames, batch.tolist(), *(column.tolist() for column in picks), strict=True
+            frames, batch.data, *(column.data for column in picks), strict=True
         ):
             if index not in files:
                 files[index] = stack.enter_context((folder / str(index)).open("wb"))
@@ -142,27 +118,3 @@ def _readdressed(packet: bytes, flow: int) -> bytes:
     end, mark = start + 2 * size, flow & 0xFFFFFFFF
     addresses = int.from_bytes(packet[start:end]) ^ (mark << 8 * size | mark)
     return packet[:start] + addresses.to_bytes(2 * size) + packet[end:]
-
-
-def _dissect(path: Path, options: Sequence[str]) -> Path:
-    with (output := path.with_suffix(".json")).open("wb") as file:
-        done = subprocess.run(
-            [sys.executable, "-P", "-m", f"{__package__}.dissector", path, *options],
-            stdin=subprocess.DEVNULL,
-            stdout=file,
-            stderr=subprocess.PIPE,
-            text=True,
-            # The user's own Wireshark preferences would change the result.
-            env={**os.environ, "WIRESHARK_CONFIG_DIR": str(path.parent)},
-            timeout=_TIMEOUT_S,
-        )
-    if done.returncode:
-        raise NetgentError(f"tshark failed: {done.stderr.strip()}")
-    path.unlink()
-    return output
-
-
-def _tshark() -> str:
-    if (path := shutil.which("tshark")) is None:
-        raise InputError("Server names need tshark: sudo apt-get install tshark")
-    return path

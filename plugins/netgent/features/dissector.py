@@ -1,42 +1,47 @@
-"""Runs pyshark, which needs a process of its own: `python -m ...dissector FILE TSHARK_OPTION...`.
+"""Runs pyshark, which needs a process of its own. Arguments are tshark's options.
 
-For each packet it prints one JSON object, with the fields that `-e` named.
+It reads a capture on standard input, and prints for each packet the fields that `-e` named.
 """
 
 import sys
-from pathlib import Path
+import time
 
 from packaging.version import Version
-from pyshark import FileCapture
-from pyshark.capture.capture import TSharkCrashException
-from pyshark.tshark.output_parser.tshark_ek import TsharkEkJsonParser
+from pyshark.capture.capture import Capture, TSharkCrashException
+from pyshark.tshark.output_parser.base_parser import BaseTsharkOutputParser
 
 _OLDEST_TSHARK = Version("3.6")
+_NAP_S = 0.002
 
 
-class _Unparsed(TsharkEkJsonParser):  # type: ignore[misc]
+class _Lines(BaseTsharkOutputParser):  # type: ignore[misc]
     """pyshark's packet objects need whole protocol trees, which take tshark far longer to print."""
 
+    def _extract_packet_from_data(self, data: bytes, got_first_packet: bool) -> tuple[bytes, bytes]:
+        lines, end, rest = data.rpartition(b"\n")
+        return lines + end, rest
+
     def _parse_single_packet(self, packet: bytes) -> bytes:
-        return packet + b"\n"
+        return packet
 
 
-class _FieldCapture(FileCapture):  # type: ignore[misc]
-    def _setup_tshark_output_parser(self) -> _Unparsed:
-        return _Unparsed()
+class _FieldCapture(Capture):  # type: ignore[misc]
+    def _setup_tshark_output_parser(self) -> _Lines:
+        return _Lines()
 
     def _get_tshark_version(self) -> Version:
-        """Asking takes as long as dissecting a thousand handshakes, and changes no option."""
+        """Asking takes as long as dissecting thousands of handshakes, and changes no option."""
         return _OLDEST_TSHARK
 
 
-def main(path: str, *options: str) -> None:
-    capture = _FieldCapture(Path(path), use_ek=True, custom_parameters=list(options))
-    try:
-        capture.apply_on_packets(sys.stdout.buffer.write)
-    except TSharkCrashException as error:
-        sys.exit(str(error))
+def _print(lines: bytes) -> None:
+    sys.stdout.buffer.write(lines)
+    time.sleep(_NAP_S)  # Waking for every packet would cost as much as dissecting it.
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    capture = _FieldCapture(use_ek=True, custom_parameters=["-r", "-", *sys.argv[1:]])
+    try:
+        capture.apply_on_packets(_print)
+    except TSharkCrashException as error:
+        sys.exit(str(error))

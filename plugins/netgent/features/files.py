@@ -7,11 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from netgent.errors import InputError
-from netgent.features.columns import FORMAT
-from netgent.features.dissection import check_fields
-from netgent.features.extraction import Options, Reading, extraction
-
-METADATA = {"netgent.format": str(FORMAT)}
+from netgent.features.extraction import extraction
+from netgent.features.options import Options, Reading
+from netgent.features.wireshark import check_fields
 
 
 def write_features(
@@ -27,7 +25,7 @@ def write_features(
     with _drafts(out) as flow_drafts, _drafts(windows_out) as window_drafts:
         for capture in captures:
             with extraction(capture, options) as extracted:
-                # Imported here so that tshark is at work during the quarter second that it takes.
+                # Not before, so that tshark is at work while Polars is imported.
                 import polars as pl
 
                 from netgent.features import tables
@@ -63,5 +61,7 @@ def _drafts(out: Path | None) -> Iterator[Iterator[Path]]:
 def _join(pieces: list[Path], out: Path) -> None:
     import polars as pl
 
+    from netgent.features.columns import FILE_TAGS
+
     out.touch(0o600)
-    pl.scan_ipc(pieces, glob=False).sink_parquet(out, metadata=METADATA, row_group_size=25_000)
+    pl.scan_ipc(pieces, glob=False).sink_parquet(out, metadata=FILE_TAGS, row_group_size=16_000)

@@ -1,13 +1,8 @@
-"""Which packets hold a flow's handshake, and what their fields say of it."""
+"""The fields to ask Wireshark for, and what they say of a flow's handshake."""
 
 from collections.abc import Iterable
 
-import numpy as np
-
-from netgent.features.dissection import Fields
-from netgent.features.flows import Flows
-from netgent.features.segments import heads, places
-from netgent.pcap.arrays import Array
+from netgent.features.wireshark import Fields
 
 COLUMNS = (
     "requested_server_name",
@@ -38,23 +33,6 @@ _VERSIONS = {
     **{0xFEFF - minor: f"DTLS 1.{minor}" for minor in (0, 2, 3)},
 }
 _CLIENT_HELLO, _SERVER_HELLO = "1", "2"
-_CLIENT_DATAGRAMS, _SERVER_DATAGRAMS = 8, 4
-
-
-def handshake_rows(flows: Flows) -> Array:
-    rows, flow = flows.head
-    spans, sequence = flows.group.column("hello", rows), flows.group.column("sequence", rows)
-    reply, tcp = flows.reply[rows], flows.tcp[flow]
-    picked = []
-    for way, most in ((~reply, _CLIENT_DATAGRAMS), (reply, _SERVER_DATAGRAMS)):
-        hellos = np.flatnonzero(way & (spans > 0))
-        datagrams, segments = hellos[~tcp[hellos]], hellos[tcp[hellos]]
-        picked.append(rows[datagrams[places(flow[datagrams]) < most]])
-        first = segments[heads(flow[segments])]
-        start, span = np.zeros((2, len(flows)), np.uint32)
-        start[flow[first]], span[flow[first]] = sequence[first], spans[first]
-        picked.append(rows[way & (sequence - start[flow] < span[flow])])
-    return np.concatenate(picked)
 
 
 def read_handshakes(packets: Iterable[tuple[int, Fields]]) -> dict[int, dict[str, str]]:

@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from netgent.errors import InputError
 from netgent.features import labels, tables
-from netgent.features.columns import FORMAT
-from netgent.features.extraction import Options, extraction
-from netgent.features.files import METADATA
+from netgent.features.columns import FILE_TAGS, FORMAT
+from netgent.features.extraction import extraction
+from netgent.features.options import Options
 from netgent.network.topology import BROWSER4, BROWSER6
 from netgent.states.run import Event, QoeSample, Request
 from netgent.traces import manifest as names
@@ -91,7 +91,7 @@ def _make_tables(store: Store, manifest: Manifest) -> Source:
     columns = [pl.lit(value, pl.String).alias(name) for name, value in facts.items()]
     hashes = {}
     for name, table in trace_tables(store, manifest, WINDOW_MS).items():
-        table.with_columns(columns).write_parquet(file := io.BytesIO(), metadata=METADATA)
+        table.with_columns(columns).write_parquet(file := io.BytesIO(), metadata=FILE_TAGS)
         store.write(table_key(manifest.key, name), file.getvalue())
         hashes[name] = hashlib.sha256(file.getvalue()).hexdigest()
     source = Source(manifest.hashes, hashes)

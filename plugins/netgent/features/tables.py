@@ -9,7 +9,7 @@ import polars as pl
 
 from netgent.features import handshakes, sequences
 from netgent.features.columns import FLOW_STATISTICS, FLOW_TIMES, SEQUENCES, WINDOW_STATISTICS
-from netgent.features.extraction import Extraction
+from netgent.features.measuring import Extraction
 from netgent.pcap.arrays import Array
 
 _MEASURED = (*FLOW_TIMES, *FLOW_STATISTICS, "ppi_length", *SEQUENCES)
@@ -64,7 +64,7 @@ def window_table(extraction: Extraction) -> pl.DataFrame:
 
 
 def _handshake_table(extraction: Extraction) -> pl.DataFrame:
-    schema = {"position": pl.Int64, **dict.fromkeys(handshakes.COLUMNS, pl.String)}
+    schema = {"position": pl.Int64, **dict.fromkeys(handshakes.COLUMNS, pl.Categorical)}
     tables = [pl.DataFrame(schema=schema)]
     for batch in extraction.handshakes.batches():
         found = handshakes.read_handshakes(batch)

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from netgent.errors import InputError
 
-CHUNK_BYTES = 1 << 24
+CHUNK_BYTES = 1 << 23
 SLACK_BYTES = 256
 """A chunk's buffer goes on this far past its last record, so fixed-size reads stay inside it."""
 _LARGEST_RECORD = 1 << 21

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from netgent.errors import NetgentError
 from netgent.features import stored
-from netgent.features.dissection import WORKERS
+from netgent.features.wireshark import WORKERS
 from netgent.settings import Settings
 from netgent.traces.catalog import Selection, load_manifest, load_manifests, trace_keys
 from netgent.traces.store import open_store
