@@ -47,6 +47,8 @@ def test_a_schedule_carries_earlier_settings_on():
         ("down@soon=1Mbit", "needs a time"),
         ("queue=10ms", "Add down or up"),
         ("", "empty"),
+        ("rtt=9ms,cross=x", "needs a bottleneck"),
+        ("dsl,cross=iperf3 -c host", "NETGENT_CROSS_"),
     ],
 )
 def test_a_mistake_is_told_with_its_fix(text, fix):

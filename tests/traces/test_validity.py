@@ -42,6 +42,7 @@ def watched(*positions_s):
         ({"link": {"failure": "it died"}}, "link"),
         ({"condition": ASKED}, "link"),
         ({"condition": ASKED, "link": {"asked": Condition()}}, "link"),
+        (shaped() | {"condition": replace(ASKED, cross="idle")}, "cross traffic"),
         (shaped(rate_bps=7e6), "rate down"),
         (shaped(delay_ms=24, late_ms=4), "delay"),
         (shaped(lost=300), "loss"),

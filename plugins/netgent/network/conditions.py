@@ -44,6 +44,8 @@ class Condition(Shape, frozen=True):
     schedule: tuple[Step, ...] = ()
     namespace: str | None = None
     """A network namespace that the user's own emulator made, used in place of our link."""
+    cross: str | None = None
+    """The name of a command whose traffic shares the link, and is not captured."""
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -121,11 +123,17 @@ def _read(fields: dict[str, str]) -> Condition:
             f'"{preset}" is no preset. Choose from {", ".join(PRESETS)}, '
             "or write settings such as down=8Mbit,up=1Mbit,rtt=40ms,loss=0.5%."
         )
+    cross = fields.pop("cross", None)
     first, *later = _steps(_split(PRESETS[preset.lower()] if preset else "") | fields)
+    if cross is not None and not _NAME.fullmatch(cross):
+        raise ValueError("cross takes a name. Put its command in NETGENT_CROSS_<NAME>.")
+    if cross and not (first.down_bps or first.up_bps):
+        raise ValueError("cross traffic needs a bottleneck to share. Add down or up.")
     if name is None:
         name = preset.lower() if preset and not fields else _describe([first, *later])
+        name += f"_cross-{cross}" if cross else ""
     shape = {field: getattr(first, field) for field in Shape.__struct_fields__}
-    return Condition(**shape, name=name, schedule=tuple(later))
+    return Condition(**shape, name=name, schedule=tuple(later), cross=cross)
 
 
 def _steps(fields: Mapping[str, str]) -> list[Step]:

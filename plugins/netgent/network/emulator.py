@@ -1,4 +1,4 @@
-"""Rate, queue, delay, jitter and loss between two TAP devices, measured as they are applied.
+"""Rate, queue, delay, jitter and loss between TAP devices, measured as they are applied.
 
 This runs in user space because many kernels, those of most virtual machines among them, lack netem.
 """
@@ -121,15 +121,22 @@ class Lane:
 
 class Emulator:
     def __init__(
-        self, steps: Sequence[Mapping[str, Any]], seed: int, browser_tap: int, router_tap: int
+        self,
+        steps: Sequence[Mapping[str, Any]],
+        seed: int,
+        router: int,
+        clients: Mapping[bytes, int],
     ) -> None:
-        self._steps = steps
+        """`router` is a TAP device, and `clients` has the others by MAC, the browser's first."""
+        self._steps, self._router, self._clients = steps, router, clients
         self._up, self._down = Lane(steps, "up", seed), Lane(steps, "down", seed)
-        self._ways = [(browser_tap, self._up, router_tap), (router_tap, self._down, browser_tap)]
+        self._sources = dict.fromkeys(clients.values(), self._up) | {router: self._down}
         self._origin = self._origin_s = 0.0
+        self._browser, self._browser_tap = next(iter(clients.items()))
+        self.cross_bytes = 0
 
     def run_until_readable(self, control: int) -> None:
-        watched = [control, *(source for source, _, _ in self._ways)]
+        watched = [control, *self._sources]
         while True:
             wait = min(self._up.next_due, self._down.next_due) - self._now()
             ready = select.select(watched, [], [], None if wait == math.inf else max(wait, 0))[0]
@@ -137,11 +144,18 @@ class Emulator:
                 return
             if not self._origin:
                 self._origin, self._origin_s = time.monotonic(), time.time()
-            for source, lane, sink in self._ways:
-                if source in ready:
-                    self._take(source, lane)
+            for source in ready:
+                self._take(source, self._sources[source])
+            for lane in (self._up, self._down):
                 while lane.next_due <= (now := self._now()):
-                    os.write(sink, lane.deliver(now))
+                    self._send(lane.deliver(now))
+
+    def _send(self, frame: bytes) -> None:
+        target, source = frame[:6], frame[6:12]
+        if self._browser not in (target, source):
+            self.cross_bytes += len(frame)
+        up = source in self._clients
+        os.write(self._router if up else self._clients.get(target, self._browser_tap), frame)
 
     def measured(self) -> list[dict[str, Any]]:
         return [

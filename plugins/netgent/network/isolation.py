@@ -13,6 +13,7 @@ import msgspec
 from netgent.errors import InputError
 from netgent.network import kernel, topology, uplink
 from netgent.network.conditions import Condition
+from netgent.network.cross import CrossTraffic, cross_traffic
 from netgent.network.keeper import MESSAGE_BYTES
 from netgent.network.link import Link
 from netgent.network.resolver import RESOLV_CONF, machine_settings, resolver
@@ -47,6 +48,12 @@ class _Keeper:
         stack.callback(self._dismiss)
         self.channel.settimeout(_ANSWER_S)
         self.router = self.receive()[0].decode()
+        self.neighbour = ""
+
+    def enter(self, namespace: str | None = None) -> tuple[str, ...]:
+        as_user = () if self.privileged else ("--user", "--preserve-credentials")
+        net = f"--net={namespace}" if namespace else "--net"
+        return ("nsenter", f"--target={self.process.pid}", *as_user, net, "--mount", "--wd", "--")
 
     def receive(self) -> tuple[bytes, list[int]]:
         message, descriptors, *_ = socket.recv_fds(self.channel, MESSAGE_BYTES, 1)
@@ -62,16 +69,22 @@ class _Keeper:
 
 
 class Network:
-    def __init__(self, keeper: _Keeper, link: Link, wire: socket.socket, device: str) -> None:
-        as_user = () if keeper.privileged else ("--user", "--preserve-credentials")
-        target = f"--target={keeper.process.pid}"
-        self.enter = ("nsenter", target, *as_user, "--net", "--mount", "--wd", "--")
+    def __init__(
+        self,
+        keeper: _Keeper,
+        link: Link,
+        wire: socket.socket,
+        device: str,
+        cross: CrossTraffic | None = None,
+    ) -> None:
+        self.enter = keeper.enter()
         """Put before a command, this runs it inside the network."""
         self.wire = wire
         """A packet socket of the browser's namespace, for `packet_capture`."""
         self.device = device
         self._keeper: _Keeper | None = keeper
         self._link = link
+        self._cross = cross
 
     @property
     def link(self) -> Link:
@@ -82,6 +95,8 @@ class Network:
                 news = msgspec.json.decode(self._keeper.receive()[0])
             except OSError as error:
                 news = {"failure": f"the link stopped: {error}"}
+            if self._cross and (failure := self._cross.failure()):
+                news.setdefault("failure", failure)
             self._link = msgspec.convert(msgspec.to_builtins(self._link) | news, Link)
         return self._link
 
@@ -123,13 +138,14 @@ def _build(
         else uplink.kernel_uplink(keeper.router, slot=port, outside=outside)
     )
     shaped = bool(condition.steps)
+    hosts = [topology.BROWSER, topology.NEIGHBOUR] if condition.cross else [topology.BROWSER]
     outside6 = outside and uplink.reaches_ipv6(rootless=rootless)
     search = machine_settings("search") if outside else []
     wire = _start(
         stack,
         keeper,
         f"nameserver {topology.RESOLVER4}\n" + f"search {' '.join(search)}\n" * bool(search),
-        browser=topology.browser_side(shaped=shaped, outside6=outside6),
+        clients=[topology.client_side(host, shaped=shaped, outside6=outside6) for host in hosts],
         router=topology.router_side(ends, sites, port, shaped=shaped, outside=outside),
         steps=[msgspec.structs.asdict(step) for step in condition.steps],
         seed=seed,
@@ -137,7 +153,10 @@ def _build(
     link = Link(
         kind="rootless" if rootless else "kernel", asked=condition, outside=outside, seed=seed
     )
-    return Network(keeper, link, wire, topology.DEVICE)
+    cross = None
+    if condition.cross:
+        cross = stack.enter_context(cross_traffic(condition.cross, keeper.enter(keeper.neighbour)))
+    return Network(keeper, link, wire, topology.DEVICE, cross)
 
 
 def _borrow(stack: ExitStack, condition: Condition, sites: Sequence[LocalSite]) -> Network:
@@ -174,6 +193,10 @@ def _start(stack: ExitStack, keeper: _Keeper, resolv_conf: str, **plan: object) 
     keeper.channel.send(
         msgspec.json.encode({"borrowed": None, "steps": [], "files": present} | plan)
     )
-    wire = stack.enter_context(socket.socket(fileno=keeper.receive()[1][0]))
+    neighbour, (descriptor,) = keeper.receive()
+    keeper.neighbour, wire = (
+        neighbour.decode(),
+        stack.enter_context(socket.socket(fileno=descriptor)),
+    )
     wire.set_inheritable(False)
     return wire

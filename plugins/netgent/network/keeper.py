@@ -23,28 +23,35 @@ def main() -> None:
     owner = socket.socket(fileno=0)
     browser = kernel.current_namespace()
     router = kernel.enter_new_namespace()
-    owner.send(f"/proc/{os.getpid()}/fd/{router}".encode())
+    owner.send(_path(router).encode())
     if not (message := owner.recv(MESSAGE_BYTES)):
         return
     plan = json.loads(message)
     with ExitStack() as stack:
-        taps = {}
+        clients, taps, router_tap = [browser], {}, -1
         if plan["borrowed"]:
             kernel.enter_namespace(os.open(plan["borrowed"], os.O_RDONLY))
         else:
-            taps["browser"] = _configure(stack, browser, plan["browser"], router)
-            taps["router"] = _configure(stack, router, plan["router"], router)
+            clients += [kernel.enter_new_namespace() for _ in plan["clients"][1:]]
+            for namespace, side in zip(clients, plan["clients"], strict=True):
+                mac = bytes.fromhex(side["mac"].replace(":", ""))
+                taps[mac] = _configure(stack, namespace, side, router)
+            router_tap = _configure(stack, router, plan["router"], router)
             kernel.enter_namespace(browser)
-            stack.callback(_end_tenants)
+            stack.callback(_end_tenants, clients)
         kernel.cover_files(plan["files"])
         with socket.socket(socket.AF_PACKET, socket.SOCK_RAW, 0) as wire:
-            socket.send_fds(owner, [b"ready"], [wire.fileno()])
+            socket.send_fds(owner, [_path(clients[-1]).encode()], [wire.fileno()])
         emulator = None
         if plan["steps"]:
-            emulator = Emulator(plan["steps"], plan["seed"], taps["browser"], taps["router"])
+            emulator = Emulator(plan["steps"], plan["seed"], router_tap, taps)
             with suppress(PermissionError):  # Without it delays are less exact, as is measured.
                 os.sched_setscheduler(0, os.SCHED_RR, os.sched_param(1))
-        _serve(owner, emulator, browser, router)
+        _serve(owner, emulator, (router, browser))
+
+
+def _path(descriptor: int) -> str:
+    return f"/proc/{os.getpid()}/fd/{descriptor}"
 
 
 def _configure(stack: ExitStack, namespace: int, side: dict[str, Any], router: int) -> int:
@@ -52,11 +59,11 @@ def _configure(stack: ExitStack, namespace: int, side: dict[str, Any], router: i
     stack.enter_context(kernel.nftables(side["rules"]))
     kernel.set_sysctls(side["sysctls"])
     tap = kernel.open_tap(side["tap"]) if side["tap"] else -1
-    kernel.run_ip(line.format(router=f"/proc/{os.getpid()}/fd/{router}") for line in side["ip"])
+    kernel.run_ip(line.format(router=_path(router)) for line in side["ip"])
     return tap
 
 
-def _serve(owner: socket.socket, emulator: Emulator | None, browser: int, router: int) -> None:
+def _serve(owner: socket.socket, emulator: Emulator | None, namespaces: tuple[int, int]) -> None:
     """Answers each message with the measurements so far."""
     with suppress(ConnectionError):
         while True:
@@ -66,8 +73,11 @@ def _serve(owner: socket.socket, emulator: Emulator | None, browser: int, router
                 return
             answer: dict[str, Any] = {}
             if emulator:
-                drops = _device_drops(router) + _device_drops(browser)
-                answer = {"got": emulator.measured(), "unasked_drops": drops}
+                answer = {
+                    "got": emulator.measured(),
+                    "unasked_drops": sum(map(_device_drops, namespaces)),
+                    "cross_bytes": emulator.cross_bytes,
+                }
             owner.send(json.dumps(answer).encode())
 
 
@@ -77,12 +87,12 @@ def _device_drops(namespace: int) -> int:
     return sum(int(row.partition(":")[2].split()[11]) for row in rows)
 
 
-def _end_tenants() -> None:
-    """Ends whatever still runs in the browser's namespace, which would keep it alive."""
-    own = Path("/proc/self/ns/net").readlink()
+def _end_tenants(namespaces: list[int]) -> None:
+    """Ends whatever still runs in the namespaces, which would keep them alive."""
+    own = {Path(_path(namespace)).readlink() for namespace in namespaces}
     for process in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
-            if (process / "ns/net").readlink() == own and int(process.name) != os.getpid():
+            if (process / "ns/net").readlink() in own and int(process.name) != os.getpid():
                 os.kill(int(process.name), signal.SIGKILL)
 
 

@@ -43,6 +43,8 @@ class Link(Struct, frozen=True, kw_only=True):
     """One entry for each step of the condition that the run lasted into."""
     unasked_drops: int = 0
     """Packets that the emulator was too slow to take."""
+    cross_bytes: int = 0
+    """What the link carried for the cross traffic, both ways. `got` counts it too."""
     outside: bool = False
     mtu: int = 1500
     seed: int = 0

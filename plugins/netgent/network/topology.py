@@ -1,8 +1,10 @@
 """The addresses, routes and rules of a run's network, as data.
 
     browser (eth0) ── the link ── (lan0) router (wan0) ── the uplink ── machine
+    neighbour (eth0) ──┘
 
-The browser's side looks the same in every run, so its addresses tell a model nothing.
+The neighbour is there only to send cross traffic. The browser's side looks the same in every run,
+so its addresses tell a model nothing.
 """
 
 from collections.abc import Sequence
@@ -17,13 +19,23 @@ NET4, NET6 = "100.127.254.", "2001:db8:6e67::"
 """Not a unique local prefix, from which browsers would prefer IPv4 where the machine does not."""
 ROUTER4, BROWSER4, RESOLVER4, LOOPBACK4 = (f"{NET4}{host}" for host in (1, 2, 5, 4))
 ROUTER6, BROWSER6, LOOPBACK6 = (f"{NET6}{host}" for host in (1, 2, 4))
-_ROUTER_MAC, _BROWSER_MAC = "02:00:00:00:00:01", "02:00:00:00:00:02"
-_SITE_HOSTS = range(10, 255)
+_SITE_HOSTS = range(10, 252)
 _QUIET = """chain quiet {
     type filter hook output priority 0
     meta l4proto igmp drop
     icmpv6 type { mld-listener-report, mld2-listener-report } drop
 }"""
+
+
+class Host(Struct, frozen=True):
+    mac: str
+    address4: str
+    address6: str
+
+
+ROUTER = Host("02:00:00:00:00:01", ROUTER4, ROUTER6)
+BROWSER = Host("02:00:00:00:00:02", BROWSER4, BROWSER6)
+NEIGHBOUR = Host("02:00:00:00:00:06", f"{NET4}253", f"{NET6}fd")
 
 
 class LocalSite(Struct, frozen=True):
@@ -46,6 +58,7 @@ class Uplink(Struct, frozen=True):
 class Side(Struct, frozen=True):
     """How to set up one namespace."""
 
+    mac: str
     tap: str | None
     sysctls: dict[str, int]
     ip: list[str]
@@ -59,29 +72,33 @@ def site_addresses(sites: Sequence[LocalSite]) -> dict[str, str]:
     return {host: f"{NET4}{number}" for host, number in zip(hosts, _SITE_HOSTS, strict=False)}
 
 
-def _link_end(
-    device: str, mac: str, peer_mac: str, own: Sequence[str], peer: Sequence[str]
-) -> list[str]:
+def _link_end(device: str, own: Host, *peers: Host) -> list[str]:
     """Fixed neighbours keep ARP and its IPv6 kin off the link; one segment keeps frames small."""
-    return [
+    commands = [
         f"link set {device} addrgenmode none",
-        f"link set {device} address {mac} arp off multicast off gso_max_segs 1 txqueuelen 20000 up",
-        f"address add {own[0]}/30 dev {device}",
-        f"address add {own[1]}/126 dev {device} nodad",
-        *(f"neighbour replace {address} lladdr {peer_mac} dev {device}" for address in peer),
+        f"link set {device} address {own.mac} arp off multicast off",
+        f"link set {device} gso_max_segs 1 txqueuelen 20000 up",
+        f"address add {own.address4}/30 dev {device}",
+        f"address add {own.address6}/126 dev {device} nodad",
     ]
+    for peer in peers:
+        for address in (peer.address4, peer.address6):
+            commands.append(f"route add {address} dev {device}")
+            commands.append(f"neighbour replace {address} lladdr {peer.mac} dev {device}")
+    return commands
 
 
-def browser_side(*, shaped: bool, outside6: bool) -> Side:
+def client_side(host: Host, *, shaped: bool, outside6: bool) -> Side:
     pair = f"link add {DEVICE} type veth peer name lan0 netns {{router}}"
     return Side(
+        mac=host.mac,
         tap=DEVICE if shaped else None,
         sysctls={"ipv4/conf/all/route_localnet": 1},
         ip=[
             # Connections to localhost take their segment size from this device.
             "link set lo mtu 1500 up",
             *([] if shaped else [pair]),
-            *_link_end(DEVICE, _BROWSER_MAC, _ROUTER_MAC, (BROWSER4, BROWSER6), (ROUTER4, ROUTER6)),
+            *_link_end(DEVICE, host, ROUTER),
             f"route add default via {ROUTER4}",
             f"route add {'::/0' if outside6 else LOOPBACK6} via {ROUTER6}",
             loopback6_route(DEVICE),
@@ -96,8 +113,8 @@ def browser_side(*, shaped: bool, outside6: bool) -> Side:
             }}
             chain postrouting {{
                 type nat hook postrouting priority 100
-                ip daddr {LOOPBACK4} snat ip to {BROWSER4}
-                ip6 daddr {LOOPBACK6} snat ip6 to {BROWSER6}
+                ip daddr {LOOPBACK4} snat ip to {host.address4}
+                ip6 daddr {LOOPBACK6} snat ip6 to {host.address6}
             }}
         }}""",
     )
@@ -121,10 +138,11 @@ def router_side(
     )
     beyond = f"ip daddr != {NET4}0/24 accept; ip6 daddr != {NET6}/64 accept" if outside else ""
     return Side(
+        mac=ROUTER.mac,
         tap="lan0" if shaped else None,
         sysctls={"ipv4/ip_forward": 1, "ipv6/conf/all/forwarding": 1},
         ip=[
-            *_link_end("lan0", _ROUTER_MAC, _BROWSER_MAC, (ROUTER4, ROUTER6), (BROWSER4, BROWSER6)),
+            *_link_end("lan0", ROUTER, BROWSER, NEIGHBOUR),
             f"link set {UPLINK_DEVICE} addrgenmode none",
             f"link set {UPLINK_DEVICE} up",
             f"address add {uplink.router4} peer {uplink.machine4} dev {UPLINK_DEVICE}",

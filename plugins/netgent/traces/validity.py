@@ -15,6 +15,7 @@ DELAY_FLOOR_MS = 2.0
 MOST_RUNNABLE_PER_CORE = 10
 _MOST_FROZEN_SHARE = 0.25
 _LOSS_SIGMAS = 5
+_LEAST_CROSS_BYTES = 10_000  # More than attempts to connect that nothing answers.
 _ENOUGH_BACKLOG_S = 0.5
 _LINK_HEADER_BYTES = 18
 _CLOCK_SLACK_S = 0.25  # The browser times requests by a clock of its own.
@@ -104,6 +105,9 @@ def _condition_checks(facts: RunFacts, link: Link | None) -> Iterator[Check]:
     elif link:
         if link.unasked_drops:
             yield Check("link", False, f"the emulator fell {link.unasked_drops:,} packets behind")
+        if asked.cross:
+            detail = f'the cross traffic "{asked.cross}" moved {link.cross_bytes:,} bytes'
+            yield Check("cross traffic", link.cross_bytes >= _LEAST_CROSS_BYTES, detail)
         for step, got in zip(asked.steps, link.got, strict=False):
             when = f" from {step.at_s:g} s" if asked.schedule else ""
             for name, passed, detail in _step_checks(step, got):
