@@ -35,6 +35,7 @@ def test_bad_input_leaves_the_old_table_and_the_capture_alone(tmp_path):
     for arguments, problem in [
         ((good, __file__, "--out", out), "not a pcap"),
         ((tmp_path / "absent", "--out", out), "No such file"),
+        (("/dev/null", "--out", out), "not a regular file"),
         ((good, "--out", good), "named twice"),
         ((good, "--out", good / "x"), "Cannot write"),
     ]:

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from netgent.errors import NetgentError
+from netgent.errors import InputError, NetgentError
 from netgent.features import handshakes
 from netgent.features.options import Options
 from netgent.features.wireshark import WORKERS, Wireshark
@@ -33,6 +33,8 @@ def extraction(path: Path, options: Options) -> Iterator["Extraction"]:
 
 
 def _extract(stack: ExitStack, path: Path, options: Options) -> "Extraction":
+    if (options.handshakes or options.fields) and path.exists() and not path.is_file():
+        raise InputError(f"{path} is not a regular file, and must be read twice. Save it first.")
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="netgent-")))
     scratch = stack.enter_context((folder / "spill").open("w+b"))
     for_hellos = stack.enter_context(closing(Wireshark(handshakes.OPTIONS, folder)))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 WIDTH, HEIGHT = 860, 170
-_MOST_TICKS, _CHARACTER_WIDTH = 8, 6.5
+_MOST_TICKS, _CHARACTER_WIDTH = 8, 7.5
 
 
 class Tick(NamedTuple):
@@ -62,11 +62,15 @@ def time_plot(
                 path.append(f"V{y}" if drawing else f"M{x_of(time_s)} {y}")
             drawing = value is not None
         lines[name] = "".join(path + [f"H{WIDTH}"] * drawing)
-    boxes = []
-    for number, (start_s, stop_s, name) in enumerate(bands):
+    boxes, outer, reached_s = [], 0, -math.inf
+    for start_s, stop_s, name in bands:
         x, width = x_of(start_s), round(x_of(stop_s) - x_of(start_s), 1)
         hint = f"{name}: {start_s:.2f} to {stop_s:.2f} s"
-        boxes.append(Box(x, 0, width, HEIGHT, f"band{number % 2}", hint, _fitted(name, width)))
+        if stop_s <= reached_s:
+            boxes.append(Box(x, 0, width, HEIGHT, "interrupt", hint))
+        else:
+            boxes.append(Box(x, 0, width, HEIGHT, f"band{outer % 2}", hint, _fitted(name, width)))
+            outer, reached_s = outer + 1, stop_s
     x_ticks = [Tick(x_of(s), f"{s:g} s") for s in _round_steps(end_s, _MOST_TICKS) if s <= end_s]
     return Plot(title, x_ticks, _y_ticks(values), boxes, lines, tuple(series))
 
