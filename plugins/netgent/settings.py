@@ -23,7 +23,10 @@ class Settings:
     store: str
     """A directory, or `s3://bucket/prefix`."""
     database_url: str = field(repr=False)
-    model: str | None = None
+    model: object = None
+    """`provider:model`, or a LangChain chat model."""
+    model_decides_all: bool = False
+    token_budget: int = 50_000
     secrets: Mapping[str, str] = field(default_factory=dict, repr=False)
     """Values by `secret_variable` name."""
     one_app: bool = True
@@ -32,11 +35,18 @@ class Settings:
     @classmethod
     def from_env(cls, env: Mapping[str, str] = os.environ) -> Self:
         home = Path(env.get("NETGENT_HOME") or ".netgent").expanduser().absolute()
+        budget = (env.get("NETGENT_TOKEN_BUDGET") or str(cls.token_budget)).replace(",", "")
+        if not budget.isdecimal():
+            raise InputError(f'NETGENT_TOKEN_BUDGET should be a whole number, not "{budget}".')
+        if (decides := env.get("NETGENT_MODEL_DECIDES") or "rest") not in ("all", "rest"):
+            raise InputError(f'NETGENT_MODEL_DECIDES should be "all" or "rest", not "{decides}".')
         return cls(
             home=home,
             store=env.get("NETGENT_STORE") or str(home / "store"),
             database_url=env.get("NETGENT_DATABASE_URL") or f"sqlite:///{home / 'states.db'}",
             model=env.get("NETGENT_MODEL") or None,
+            model_decides_all=decides == "all",
+            token_budget=int(budget),
             secrets={name: env[name] for name in env if name.startswith(SECRET_PREFIX)},
         )
 

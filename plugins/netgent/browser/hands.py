@@ -11,7 +11,7 @@ from netgent.browser.tab import COMMAND, Tab
 from netgent.states.page import Element
 
 _THUMB_PX = 14
-"""The usual width of the thumb of the browser's own slider, whose centre stops short of each end."""
+"""The usual width of a native slider's thumb, whose centre stops short of each end."""
 _ATTEMPT_MS = 2000
 """How long one attempt waits for its element, before the run looks for what is in the way."""
 

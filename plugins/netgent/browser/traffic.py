@@ -92,7 +92,7 @@ class Traffic:
             self._open = {r: e for r, e in self._open.items() if e.start_s >= document.start_s}
 
     def busy(self, patience_s: float) -> bool:
-        """Whether an answer is awaited that may change the page. A long poll is soon written off."""
+        """Whether an answer that may change the page is due. A long poll is soon written off."""
         now, brief_s = time.time(), max(3.0, 5 * self._slowest_s)
 
         def awaited(exchange: Exchange) -> bool:

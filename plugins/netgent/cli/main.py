@@ -25,6 +25,7 @@ _COMMANDS = {
     "lab": "Run local sites to collect from.",
     "airflow": "Run a local Airflow.",
     "demo": "Show the whole pipeline on the lab.",
+    "embeddings": "Fetch the local model that finds links by meaning.",
     "doctor": "Say what is missing, and how to get it.",
 }
 

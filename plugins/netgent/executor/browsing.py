@@ -7,15 +7,13 @@ from urllib.parse import urljoin
 from netgent.executor.controls import Controls
 from netgent.executor.ending import RunEnded
 from netgent.executor.run import Run
-from netgent.states.matching import find
+from netgent.states.matching import NEXT_PAGE, find
 from netgent.states.page import Element
 from netgent.states.run import Extract, Outcome
 from netgent.states.urls import without_values
 from netgent.workflow import steps as s
-from netgent.workflow.cues import Target
 from netgent.workflow.file import is_web_address
 
-_NEXT_PAGE = Target("next page", "next", noun="page")
 _FEED_GAP_S = 0.6
 
 
@@ -116,10 +114,10 @@ def extract(
         run.extracts.append(
             Extract(step.subject.phrase, without_values(page.url), time.time(), tuple(new))
         )
-        onward = find(_NEXT_PAGE, "click", page) if number < pages else None
+        onward = find(NEXT_PAGE, "click", page) if number < pages else None
         if not onward or onward.element.disabled or onward.element.role == "text":
             return
         run.linger(run.plan.pace.thinking_s())
-        found_again = (find(_NEXT_PAGE, "click", sight.page) for sight in run.looks())
+        found_again = (find(NEXT_PAGE, "click", sight.page) for sight in run.looks())
         if not any(c and not c.element.covered and controls.click(c.element) for c in found_again):
             raise RunEnded(Outcome.DRIFTED, "the link to the next page cannot be pressed.")

@@ -16,7 +16,11 @@ from netgent.states.urls import origin_of
 from netgent.workflow.words import mentions
 
 _UNANSWERED_S = 1.0
-_REACTION_S = 5.0
+_REACTION_S = 4.0
+
+
+class IgnoredError(RunEnded):
+    """The page did nothing at all, so the gesture is safe to make once more."""
 
 
 class Before(Struct, frozen=True):
@@ -72,7 +76,7 @@ class Effects:
             if reacted and (arrived or (run.quiet(0.04) if sends else not run.busy)):
                 break
         if not reacted:
-            raise RunEnded(Outcome.DRIFTED, f"{what} had no effect.")
+            raise IgnoredError(Outcome.DRIFTED, f"{what} had no effect.")
         for prompt in run.tab.prompts[before.prompts :]:
             if not prompt.foreseen and prompt.kind != "alert":
                 raise RunEnded(
@@ -150,9 +154,12 @@ class Effects:
         raise self.refusal("its form is still there")
 
     def _refuse_if_denied(self, caused: list[Exchange]) -> None:
-        if denied := next((e for e in caused if e.writes and e.status in (401, 403)), None):
-            if not is_challenge(self._run.sight.page):
-                raise self.refusal(f"{denied.url} answered {denied.status}")
+        page = self._run.sight.page
+        # A 403 with no form to try again in is the site keeping robots out.
+        asks_again = any(_has_field(page, field) for field in self._typed.values())
+        denials = (401, 403) if asks_again and not is_challenge(page) else (401,)
+        if denied := next((e for e in caused if e.writes and e.status in denials), None):
+            raise self.refusal(f"{denied.url} answered {denied.status}")
 
     def _settle_secrets(self) -> None:
         for name in self._typed:

@@ -20,7 +20,14 @@ class Stage(IntEnum):
     SETTLED = 3
 
 
+def stage_of(run: Run) -> Stage | None:
+    return Stage.IDLE if run.quiet(1.0) else Stage.QUIET if run.quiet(0.25) else None
+
+
 class Guide(Protocol):
+    decides_all: bool
+    """Whether it chooses among all states, even where one rule's words fit the page."""
+
     def propose(
         self, rules: Sequence[Rule], run: Run, stage: Stage, perform: Perform
     ) -> tuple[Rule, ConcreteState] | None:
@@ -35,4 +42,4 @@ class Guide(Protocol):
     def visited(
         self, rule: Rule, entered: ConcreteState, done: ConcreteState, page: Page, run: Run
     ) -> ConcreteState:
-        """Takes `entered` as it was really carried out from `page`, and returns it as it is kept."""
+        """Takes `entered` as it was really carried out from `page`, and returns what is kept."""

@@ -13,11 +13,11 @@ from netgent.browser.tab import BrowserGoneError, Sight, Tab
 from netgent.executor import browsing
 from netgent.executor.choice import Choice, choose, holding
 from netgent.executor.ending import RunEnded
-from netgent.executor.guide import Guide, Stage
-from netgent.executor.performer import Performer, stage_of
+from netgent.executor.guide import Guide, Stage, stage_of
+from netgent.executor.performer import Performer
 from netgent.executor.run import Plan, Run
 from netgent.states.advice import nothing_fits
-from netgent.states.concrete import ConcreteState
+from netgent.states.concrete import ConcreteState, Holds
 from netgent.states.evidence import holds, is_challenge, tells_of_trouble
 from netgent.states.page import Page
 from netgent.states.program import Program
@@ -137,9 +137,7 @@ class _Loop:
 
     def _release(self, page: Page) -> None:
         for name, where in list(self._held.items()):
-            rule = self._nfa.rule(name)
-            again = rule.interrupt or self._visits[name] < rule.max_visits
-            if where != (page.document, page.url) or (again and not self._holds(name, page)):
+            if where != (page.document, page.url) or not self._holds(name, page):
                 del self._held[name]
 
     def _holds(self, name: str, page: Page) -> bool:
@@ -199,7 +197,7 @@ class _Loop:
         if choice and choice.doubtful:
             rules = [r for r in self._nfa.between(self._last, choice.rule.name) if r in rules]
             rules, stage = [*rules, choice.rule], max(stage, Stage.IDLE)
-        elif choice:
+        elif choice and not self._guide.decides_all:
             rules = [choice.rule]
         rules = [r for r in rules if stage == Stage.SETTLED or not self._variants.get(r.name)]
         return (
@@ -210,28 +208,34 @@ class _Loop:
         run, page = self._run, self._run.sight.page
         if choice and choice.variant is not None:
             return self._chosen(choice)
-        for rule in self._nfa.successors(self._last):
-            spent = not rule.interrupt and self._visits[rule.name] >= rule.max_visits
-            if not choice and spent and rule.name not in self._held and rule.name == self._last:
-                if self._holds(rule.name, page):
-                    raise self._stuck(rule)
         rules = self._open_rules()
+        blamed, reason = nothing_fits([self._rules[rule.name] for rule in rules], page)
+        if not (choice or blamed) and (spent := self._come_round_again(page)):
+            run.state = spent.name
+            raise RunEnded(
+                Outcome.STUCK, "it came round again. If it may, raise its `max_visits:`."
+            )
         if (
             self._guide
             and not is_challenge(page)
             and (draft := self._ask(rules, choice, Stage.SETTLED))
         ):
             return *draft, ""
-        for rule in self._nfa.successors(self._last) if not choice else ():
-            if rule not in rules and rule.name not in self._held and self._holds(rule.name, page):
-                raise self._stuck(rule)
-        blamed, reason = nothing_fits([self._rules[rule.name] for rule in rules], page)
-        run.state, run.step = blamed, None
+        run.state = blamed
         raise RunEnded(Outcome.DRIFTED, reason)
 
-    def _stuck(self, rule: Rule) -> RunEnded:
-        self._run.state, self._run.step = rule.name, None
-        return RunEnded(Outcome.STUCK, "it came round again. If it may, raise its `max_visits:`.")
+    def _come_round_again(self, page: Page) -> Rule | None:
+        for rule in self._nfa.successors(self._last):
+            spent = not rule.interrupt and self._visits[rule.name] >= rule.max_visits
+            known = self._filled.get(rule.name, ())
+            sure = [v for v in known if any(isinstance(d, Holds) for d in v.detectors)]
+            if (
+                spent
+                and rule.name not in self._held
+                and holding(sure, page, self._run.focus) is not None
+            ):
+                return rule
+        return None
 
     def _cut_in(self, sight: Sight, in_the_way: bool = False, settled: bool = False) -> bool:
         """With something `in_the_way`, an optional step that was passed over may have come late."""

@@ -7,28 +7,22 @@ from msgspec.structs import replace
 
 from netgent.executor import browsing
 from netgent.executor.controls import Controls
-from netgent.executor.effects import Effects
+from netgent.executor.effects import Effects, IgnoredError
 from netgent.executor.ending import RunEnded
-from netgent.executor.guide import Guide, Stage
+from netgent.executor.guide import Guide
 from netgent.executor.playback import Playback
+from netgent.executor.reaching import Reach
 from netgent.executor.run import Run
 from netgent.executor.sliders import Sliders, is_seek
-from netgent.states.advice import closest
 from netgent.states.concrete import Action
 from netgent.states.evidence import holds, is_readable
-from netgent.states.locating import locate
-from netgent.states.page import Element, Page
+from netgent.states.page import Element
 from netgent.states.run import Outcome
 from netgent.workflow import steps as s
 from netgent.workflow.cues import Moment, Not, Shown
 from netgent.workflow.describing import describe_cue
 
 MOST_ROUNDS = 10_000
-_WAKE_GAP_S = 1.0
-
-
-def stage_of(run: Run) -> Stage | None:
-    return Stage.IDLE if run.quiet(1.0) else Stage.QUIET if run.quiet(0.25) else None
 
 
 class Performer:
@@ -53,9 +47,17 @@ class Performer:
             return self._guide.pursue(action, run, self.perform)
         if not isinstance(step, s.Wait | s.Watch | s.Expect | s.If | s.Repeat | s.Goal | s.Stop):
             run.linger(run.plan.pace.thinking_s())
+        if isinstance(step, s.If | s.Repeat | s.Goal):
+            return self._nested(action, others, step)
+        try:
+            return self._single(action, others, step)
+        except IgnoredError:
+            # A page may draw a control before it listens to it.
+            return self._single(action, others, step)
+
+    def _single(self, action: Action, others: Sequence[Action], step: s.Step) -> Action:
+        run = self._run
         match step:
-            case s.If() | s.Repeat() | s.Goal():
-                return self._nested(action, others, step)
             case s.Answer() if run.tab.prompts:
                 run.tab.prompts.clear()
             case s.Slide() if self._seeks_natively(step):
@@ -163,7 +165,7 @@ class Performer:
     def _extract(self, action: Action, others: Sequence[Action], step: s.Extract) -> Action:
         def elements() -> list[Element]:
             nonlocal action
-            action, found = self._reach(action, others, usable=False)
+            action, found = self._reach(action, others)
             return found
 
         browsing.extract(self._run, self._controls, step, elements)
@@ -176,9 +178,10 @@ class Performer:
             self._picks += 1
             run.focus = replace(run.focus, draw=run.plan.pace.draw(str(self._picks)))
         while True:
-            action, elements = self._reach(action, others, usable=type(action.step) is not s.Scroll)
-            run.typed_before = isinstance(action.step, s.Type)
+            action, elements = self._reach(action, others)
             if all(self._act(action.step, element) for element in elements):
+                run.typed_before = isinstance(action.step, s.Type)
+                run.focus = replace(run.focus, passed=0)
                 return action
             if time.monotonic() - began > run.plan.patience_s:
                 raise RunEnded(Outcome.DRIFTED, f"something is in the way of the {elements[0]}.")
@@ -207,70 +210,7 @@ class Performer:
                 return run.hands.reveal(element)
         return controls.click(element)
 
-    def _found(self, action: Action, page: Page) -> list[Element]:
-        run = self._run
-        return locate(run.filled(action.locator), page, run.focus) if action.locator else []
-
-    def _reach(
-        self, action: Action, others: Sequence[Action], *, usable: bool
-    ) -> tuple[Action, list[Element]]:
-        """The variant whose target is there, opening the way to it or asking the guide as needed."""
-        run, guide = self._run, self._guide
-        taken: set[Action] = set()
-        asked, woken = 0, 0.0
-        while True:
-            blocked: Element | None = None
-            for sight in run.looks():
-                run.check_document()
-                options = [
-                    (option, self._found(option, sight.page)) for option in (action, *others)
-                ]
-                for option, found in options if sight.parsed and not run.on_error_page else ():
-                    if found and not (usable and any(e.covered or e.disabled for e in found)):
-                        return option, found
-                blocked = next((found[0] for _, found in options if found), None)
-                if blocked:
-                    run.interrupt(sight, blocked.covered)
-                    continue
-                if way := self._next_way([option for option, _ in options], taken, sight.page):
-                    taken.add(way)
-                    self.perform(way)
-                    continue
-                if sight.page.player and time.monotonic() - woken > _WAKE_GAP_S:
-                    woken = time.monotonic()
-                    self._playback.wake()
-                    continue
-                stage = stage_of(run)
-                new = not any(option.locator for option, _ in options)
-                if guide and new and stage and (stage == Stage.QUIET or asked < stage):
-                    asked = max(asked, stage)
-                    if better := guide.ground(action, run, stage, self.perform):
-                        action, asked = better, 0
-                        taken.update(better.via if better.locator else ())
-            if blocked:
-                state = "covered by something" if blocked.covered else "disabled"
-                if not (blocked.covered and run.interrupt(run.sight, True, True)):
-                    outcome = Outcome.DRIFTED if blocked.covered else Outcome.FAILED
-                    raise RunEnded(outcome, f"the {blocked} is {state}.")
-                continue
-            run.check_outage()
-            better = (
-                guide
-                and asked < Stage.SETTLED
-                and guide.ground(action, run, Stage.SETTLED, self.perform)
-            )
-            if not better:
-                raise RunEnded(Outcome.DRIFTED, closest(run.filled(action.step), run.sight.page))
-            action, others, asked = better, (), Stage.SETTLED if better.locator else 0
-            taken.update(better.via if better.locator else ())
-
-    def _next_way(self, options: Sequence[Action], taken: set[Action], page: Page) -> Action | None:
-        """The step furthest along any variant's way to its target that can be taken now."""
-        for option in options:
-            for way in reversed(option.via):
-                if way in taken:
-                    break
-                found = self._found(way, page)
-                if (found and not found[0].covered) or (way.locator is None and self._run.quiet()):
-                    return way
-        return None
+    def _reach(self, action: Action, others: Sequence[Action]) -> tuple[Action, list[Element]]:
+        return Reach(
+            [action, *others], self._run, self._guide, self.perform, self._playback
+        ).target()

@@ -67,7 +67,7 @@ class Run:
         self.attachments: dict[str, bytes] = {}
         self.typed_before = False
         """Whether the last action was typing."""
-        self.interrupt: Interrupt = lambda *_: False  # type: ignore[assignment]
+        self.interrupt: Interrupt = lambda *_: False
         self.foresees: Callable[[Page], bool] = lambda _: False
         """Whether the workflow has a rule for the trouble that this page shows."""
         self._filled: dict[Any, Any] = {}
@@ -115,7 +115,7 @@ class Run:
         return not self.busy and (steady or idle_s > _RESTLESS_S + for_s)
 
     def looks(self, patience_s: float | None = None, *, alone: bool = False) -> Iterator[Sight]:
-        """Looks again and again until the page has settled. Interrupts may cut in, unless `alone`."""
+        """Looks until the page has settled. Interrupts may cut in, unless `alone`."""
         waited_from, gap_s = time.monotonic(), 0.01
         while True:
             sight = self.look()

@@ -108,7 +108,9 @@ def _replay_once(
             browser={name: str(value) for name, value in browser.items() if value is not None},
             watched_s=result.watched_s,
         )
-        manifest = store_trace(stage.store, facts, result, network and network.link, capture)
+        manifest = store_trace(
+            stage.store, facts, result, network.link if network else None, capture
+        )
     _report_back(stage, program, facts, result)
     reason = stage.explain(result) or "; ".join(manifest.problems)
     progress(

@@ -1,7 +1,6 @@
 """NFA to program: reuses, makes and repairs states on the live site, and proves them."""
 
 import time
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -16,7 +15,8 @@ from netgent.repository.revisions import Repository, open_repository
 from netgent.settings import Settings
 from netgent.states.program import Program
 from netgent.states.run import Outcome, RunResult
-from netgent.synthesis.agent import open_agent
+from netgent.synthesis.agent import Agent
+from netgent.synthesis.model import Model
 from netgent.synthesis.passes import Synthesis
 from netgent.traces.store import DirectoryStore
 from netgent.workflow.compiler import compile_rules
@@ -31,7 +31,8 @@ def synthesize(job: Job, settings: Settings, progress: Progress | None = None) -
     app, keys = stage.setting.app, [rule.key for rule in nfa.states]
 
     with open_repository(settings.database_url) as repository:
-        agent = open_agent(settings, repository)
+        model = Model(settings.model, repository, settings.token_budget) if settings.model else None
+        agent = Agent(model, decides_all=settings.model_decides_all) if model else None
         stored = repository.variants(app, keys, job.app_version)
         synthesis = Synthesis(nfa, app, job.app_version, stored, agent)
 
@@ -52,20 +53,20 @@ def synthesize(job: Job, settings: Settings, progress: Progress | None = None) -
         [result] = stage.in_threads([lambda: synthesis.prove(visit)], 1)
         proven = result.outcome is Outcome.COMPLETED
         program = _keep(stage, synthesis, repository) if proven else None
-        if agent and proven:
-            agent.keep_answers()
+        if model and proven:
+            model.keep_answers()
 
-    reason = "" if proven else _failure_report(stage, result, settings.home)
+    reason = "" if proven else _failure_report(stage, result, settings)
     runs = [*synthesis.runs[:-1], result]
     return Report(
         outcome=result.outcome,
         reason=reason,
         synthesized=synthesis.changed(again=False) if proven else (),
         repaired=synthesis.changed(again=True) if proven else (),
-        model_calls=agent.calls if agent else 0,
-        tokens=sum(agent.tokens.values()) if agent else 0,
-        tokens_by_state=dict(agent.tokens) if agent else {},
-        program=program and stage.shelf.uri(program),
+        model_calls=model.calls if model else 0,
+        tokens=model.tokens.total() if model else 0,
+        tokens_by_state=dict(model.tokens) if model else {},
+        program=stage.shelf.uri(program) if program else None,
         runs=tuple(
             RunReport(r.outcome, r.outcome is Outcome.COMPLETED, r.path, None, r.reason)
             for r in runs
@@ -101,13 +102,13 @@ def freeze(nfa: Nfa, stage: Stage, repository: Repository) -> Program:
     return program
 
 
-def _failure_report(stage: Stage, result: RunResult, home: Path) -> str:
+def _failure_report(stage: Stage, result: RunResult, settings: Settings) -> str:
     reason = stage.explain(result)
-    if result.outcome is Outcome.DRIFTED and "NETGENT_MODEL" not in reason:
-        reason += "\n  Quote the page's own words in the rule, or set NETGENT_MODEL to let a model choose."
+    if result.outcome is Outcome.DRIFTED and not (settings.model or "NETGENT_MODEL" in reason):
+        reason += "\n  Quote the page's own words, or set NETGENT_MODEL to let a model choose."
     if not result.attachments or result.outcome is Outcome.UNREACHABLE:
         return reason
-    failures = DirectoryStore(home / "failures" / new_run_id())
+    failures = DirectoryStore(settings.home / "failures" / new_run_id())
     for name, data in (result.attachments | {"report.txt": f"{reason}\n".encode()}).items():
         failures.write(name, data)
     shown = SCREENSHOT if SCREENSHOT in result.attachments else "report.txt"

@@ -9,7 +9,7 @@ from netgent.states.concrete import Absent, Detector, Elsewhere, Holds, Locator,
 from netgent.states.evidence import holds
 from netgent.states.lists import by_shape, distinct, pick
 from netgent.states.matching import Candidate, Focus, Purpose, find, leader, members, narrow, rank
-from netgent.states.naming import Fit
+from netgent.states.naming import Fit, name_fit
 from netgent.states.page import Element, Page
 from netgent.workflow import steps as s
 from netgent.workflow.cues import Target
@@ -58,20 +58,25 @@ def locator_for(written: Target, target: Target, purpose: Purpose, found: Candid
         if listed and element.role != "player":
             return replace(base, shape=element.shape)
         return replace(base, least_fit=Fit.STAND_IN)
-    if _varies(element, target):
+    name = max(
+        element.names,
+        key=lambda each: name_fit(target, replace(element, name=each, aliases=())),
+        default="",
+    )
+    if _varies(name, element, target):
         return replace(base, least_fit=min(found.fit, Fit.PART - 6))
-    if any(letter.isalnum() for letter in element.name) or not element.hints:
-        return replace(base, name=element.name, target=replace(written, nth=None))
+    if any(letter.isalnum() for letter in name) or not element.hints:
+        return replace(base, name=name, target=replace(written, nth=None))
     wanted = set(canonical(target.label))
     telling = [word for word in element.hints.split() if wanted & set(canonical(word))]
-    return replace(base, name=element.name, hints=" ".join(telling) or element.hints)
+    return replace(base, name=name, hints=" ".join(telling) or element.hints)
 
 
-def _varies(element: Element, target: Target) -> bool:
+def _varies(name: str, element: Element, target: Target) -> bool:
     """A count, a time or a blurb in a name will differ tomorrow, and so may what a value shows."""
-    numbers = set(re.findall(r"\d+", element.name)) - set(re.findall(r"\d+", target.phrase))
+    numbers = set(re.findall(r"\d+", name)) - set(re.findall(r"\d+", target.phrase))
     shows_value = element.role in ("text", "heading", "message", "item", "table", "list")
-    return bool(numbers) or len(element.name) > len(target.phrase) + 40 or shows_value
+    return bool(numbers) or len(name) > len(target.phrase) + 40 or shows_value
 
 
 def locate(locator: Locator, page: Page, focus: Focus) -> list[Element]:
@@ -82,7 +87,7 @@ def locate(locator: Locator, page: Page, focus: Focus) -> list[Element]:
         items = distinct(narrow(target, _of_shape(pool, locator.shape), page, focus))
         if target.every or (target.nth is None and len(items) == 1):
             return items
-        item = None if target.nth is None else pick(items, target.nth, focus.draw)
+        item = None if target.nth is None else pick(items, target.nth - focus.passed, focus.draw)
         return [item] if item else []
     if locator.name is None:
         if target.every:
@@ -92,7 +97,9 @@ def locate(locator: Locator, page: Page, focus: Focus) -> list[Element]:
         return [found.element] if found and fits else []
     hints = set(locator.hints.split())
     pool = [
-        e for e in pool if plain(e.name) == plain(locator.name) and hints <= set(e.hints.split())
+        e
+        for e in pool
+        if plain(locator.name) in map(plain, e.names or ("",)) and hints <= set(e.hints.split())
     ]
     if target.scope and not set(canonical(target.phrase)) <= set(canonical(locator.name)):
         pool = narrow(target, pool, page, focus)
@@ -102,6 +109,11 @@ def locate(locator: Locator, page: Page, focus: Focus) -> list[Element]:
         return pool
     best = leader(_by_situation(locator, pool, page, focus))
     return [best.element] if best else []
+
+
+def list_length(locator: Locator, page: Page, focus: Focus) -> int:
+    whole = replace(locator, target=replace(locator.target, nth=None, every=True))
+    return len(locate(whole, page, focus))
 
 
 def _of_shape(pool: Sequence[Element], shape: str) -> list[Element]:

@@ -32,14 +32,14 @@ _PURPOSES: dict[Purpose, dict[str, int]] = {
     "read": _ANYTHING,
 }
 _KINDS = {
-    "button": dict.fromkeys(_PRESSABLE, 8) | {"button": 0, "control": 3, "file": 8, "text": 8},
+    "button": dict.fromkeys(_PRESSABLE, 8) | {"button": 0, "control": 3, "file": 8},
     "icon": dict.fromkeys(_PRESSABLE, 0) | {"image": 0},
-    "link": dict.fromkeys(_PRESSABLE, 8) | {"link": 0, "control": 3, "text": 8},
+    "link": dict.fromkeys(_PRESSABLE, 8) | {"link": 0, "control": 3},
     "field": {"field": 0, "dropdown": 8, "checkbox": 8, "file": 0, "slider": 8},
     "checkbox": {"checkbox": 0, "radio": 8, "button": 8, "option": 8, "control": 8},
     "radio": {"radio": 0, "option": 8, "checkbox": 8},
     "dropdown": {"dropdown": 0, "list": 6, "field": 6, "button": 6, "control": 6, "link": 8},
-    "menu": dict.fromkeys(_PRESSABLE, 0) | {"menu": 0, "list": 6, "text": 0},
+    "menu": dict.fromkeys(_PRESSABLE, 0) | {"menu": 0, "list": 6},
     "option": dict.fromkeys(_PRESSABLE, 6) | {"option": 0, "radio": 0, "text": 6},
     "tab": dict.fromkeys(_PRESSABLE, 6) | {"tab": 0},
     "slider": {"slider": 0},
@@ -70,9 +70,12 @@ class Focus(Struct, frozen=True):
     """The fields typed into so far."""
     draw: float = 0.0
     """From 0 to 1, for a target that is picked at random."""
+    passed: int = 0
+    """How many items of a list were on its earlier pages."""
 
 
 NO_FOCUS = Focus()
+NEXT_PAGE = Target("next page", "next", noun="page")
 
 
 def usable_for(purpose: Purpose, page: Page) -> list[Element]:
@@ -122,7 +125,8 @@ def _fit(target: Target, element: Element, purpose: Purpose, page: Page) -> int:
     if not target.label:
         return _kind_fit(target, element, purpose)
     fit = name_fit(target, element)
-    if element.role == "field" and (element.tag == "password") != _is_secret(target):
+    masked = element.tag == "password"
+    if not _is_secret(target) if masked else "password" in canonical(target.label):
         return fit if fit >= Fit.PART else Fit.NONE
     if fit < Fit.MARKUP and _signs_in(target, element, page):
         return Fit.MARKUP
@@ -133,12 +137,16 @@ def _fit(target: Target, element: Element, purpose: Purpose, page: Page) -> int:
             return Fit.MARKUP
         if set(canonical(target.label)) <= set(canonical(wording)) and not target.quoted:
             return Fit.MARKUP
+    if not fit and element.role == "field" and not masked:
+        around = set(canonical(f"{element.hints} {element.context}"))
+        return Fit.STAND_IN * (set(canonical(target.label)) <= around)
     return fit
 
 
 def _kind_fit(target: Target, element: Element, purpose: Purpose) -> int:
     if target.kind == "section" and purpose == "click":
-        return Fit.PART * (element.expanded is False)
+        named = 8 * contains(element.name, target.phrase)
+        return (Fit.PART + named) * (element.expanded is False)
     if target.kind == "menu" and purpose == "click":
         return name_fit(Target(target.phrase, target.phrase), element)
     if target.kind == "menu" and element.role == "menu":
@@ -201,10 +209,20 @@ def narrow(target: Target, pool: Sequence[Element], page: Page, focus: Focus) ->
         if tier >= Fit.PART or scope.kind in ("dialog", "form", "menu"):
             holders = fitting
         found = [e for e in pool if any(a.holds(e) and a is not e for a in holders)]
-        found = found or [e for a in fitting for e in _beside(a, pool, page)]
+        found = found or _beside_closest(fitting, pool, page)
         if found or tier >= Fit.SYNONYM:
             return found
     return []
+
+
+def _beside_closest(
+    anchors: Sequence[Element], pool: Sequence[Element], page: Page
+) -> list[Element]:
+    """A name may also be mentioned far from its own row."""
+    depths = [max(anchor.shared_depth(element) for element in pool) for anchor in anchors]
+    in_rows = [a for a in anchors if any(row.holds(a) for row in _rows(page, pool))]
+    closest = [a for a, depth in zip(anchors, depths, strict=True) if depth == max(depths)]
+    return [element for anchor in in_rows or closest for element in _beside(anchor, pool, page)]
 
 
 def _beside(anchor: Element, pool: Sequence[Element], page: Page) -> list[Element]:
@@ -284,13 +302,17 @@ def members(target: Target, purpose: Purpose, page: Page, focus: Focus) -> list[
     if by_name or target.starts or target.ends or target.label:
         found = rank(plain_target, purpose, page, focus)
         found = [c for c in found if not c.element.covered] or found
-        good = [c.element for c in found if c.fit >= Fit.MARKUP and found[0].score - c.score < 15]
+        good = [
+            c.element
+            for c in found
+            if c.fit >= Fit.MARKUP and found[0].score - c.score < (50 if target.every else 15)
+        ]
         repeated = len({e.name for e in good}) == 1 and len(good) > 1 and purpose != "read"
         if good and (by_name or repeated or target.starts or target.ends):
             return distinct(in_order(good, page))
     if by_name and purpose != "read":
         return []
-    roles = ("link",) if target.kind == "link" else _CONTENT
+    roles: tuple[str, ...] = ("link",) if target.kind == "link" else _CONTENT
     if purpose in ("read", "see") and target.kind != "link":
         roles = (*roles, "text", "heading", "item")
     pool = narrow(target, page.with_role(*roles), page, focus)
@@ -321,7 +343,7 @@ def find(target: Target, purpose: Purpose, page: Page, focus: Focus = NO_FOCUS) 
     if not counted and len(items) != 1:
         return _the_player(target, page)
     element = pick(items, 1 if target.nth is None else target.nth, focus.draw)
-    return element and Candidate(element, Fit.PART, Fit.PART)
+    return Candidate(element, Fit.PART, Fit.PART) if element else None
 
 
 def _the_player(target: Target, page: Page) -> Candidate | None:

@@ -1,5 +1,6 @@
 """How well an element's name fits the words of a sentence."""
 
+import re
 from enum import IntEnum
 
 from netgent.states.page import Element
@@ -25,6 +26,11 @@ class Fit(IntEnum):
 
 def name_fit(target: Target, element: Element) -> int:
     fits = [_fit(target, name) for name in element.names]
+    if element.role == "field":
+        if _sets_a_secret(target, element):
+            return Fit.NONE
+        # "Username or email" has two names.
+        fits += [_fit(target, part) - 2 for part in re.split(r" or |/|, ", element.name)]
     best = max([*fits[:1], *(fit - 2 for fit in fits[1:])], default=0)
     if best > Fit.MARKUP:
         return best
@@ -35,6 +41,12 @@ def is_opposed(target: Target, name: str) -> bool:
     """Whether a name adds a word that turns it against the label: "Do not accept"."""
     extra = set(canonical(name)) - set(canonical(f"{target.label} {target.noun}"))
     return not extra.isdisjoint(word_set("opposed") | word_set("costly"))
+
+
+def _sets_a_secret(target: Target, field: Element) -> bool:
+    """ "New password" and "Confirm password" are not "the password"."""
+    extra = set(canonical(field.name)) - set(canonical(target.phrase))
+    return field.tag == "password" and not target.every and bool(extra & {"create", "confirm"})
 
 
 def _fit(target: Target, name: str) -> int:

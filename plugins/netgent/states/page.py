@@ -11,6 +11,7 @@ CONTROLS = frozenset(
     {"button", "link", "tab", "option", "checkbox", "radio", "dropdown", "control"}
     | {"field", "slider", "file"}
 )
+INERT = frozenset({"text", "heading", "image"})
 CHROME = frozenset({"nav", "header", "footer", "aside"})
 """The regions that frame a site's pages and say little about any one of them."""
 

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from netgent.states.concrete import Action, Locator
 from netgent.states.locating import locate, locator_for, purpose_of
-from netgent.states.matching import Candidate, Focus, Purpose, find, rank
+from netgent.states.matching import NEXT_PAGE, Candidate, Focus, Purpose, find, rank
 from netgent.states.naming import Fit
-from netgent.states.page import Element, Page
+from netgent.states.page import INERT, Element, Page
 from netgent.synthesis.rematch import is_neighbour, likeness_of, rematch
 from netgent.workflow import steps as s
 from netgent.workflow.cues import Target
@@ -33,6 +33,9 @@ class Scene:
     def locates(self, locator: Locator, element: Element) -> bool:
         return element in locate(fill(locator, self.params), self.page, self.focus)
 
+    def with_run_id(self, text: str) -> str:
+        return text.replace(self.params["run_id"], "{{run_id}}")
+
     def templated(self, text: str) -> str:
         """With each parameter's value turned back into its name."""
         for name, value in sorted(self.params.items(), key=lambda item: -len(item[1])):
@@ -46,18 +49,16 @@ def tied(action: Action, written: Target, found: Candidate, scene: Scene) -> Act
     purpose, element = purpose_of(action.step), found.element
     locator: Locator | None = locator_for(written, fill(written, scene.params), purpose, found)
     if locator and locator.name:
-        locator = replace(locator, name=_with_run_id(locator.name, scene))
+        locator = replace(locator, name=scene.with_run_id(locator.name))
     if locator and not scene.locates(locator, element):
         locator = Locator(element.role, written, purpose, least_fit=min(found.fit, Fit.SYNONYM))
     if locator and not scene.locates(locator, element):
         # Only the very element can be named, which would not follow a parameter or a place.
         fixed = not placeholders(written) and written.nth is None and written.scope is None
         locator = exactly(element, purpose, scene) if fixed else None
-    return locator and replace(action, locator=locator, likeness=likeness_of(element, scene.page))
-
-
-def _with_run_id(name: str, scene: Scene) -> str:
-    return name.replace(scene.params["run_id"], "{{run_id}}") if "run_id" in scene.params else name
+    if locator is None:
+        return None
+    return replace(action, locator=locator, likeness=likeness_of(element, scene.page))
 
 
 def exactly(
@@ -83,8 +84,8 @@ def pressing(
     return Action(step, locator)
 
 
-def ground(action: Action, scene: Scene) -> tuple[Action, str] | None:
-    """The action made concrete, and by which means."""
+def ground(action: Action, scene: Scene, *, inert: bool = False) -> tuple[Action, str] | None:
+    """The action made concrete, and by which means. Plain text is pressed only if `inert`."""
     step = action.step
     if (
         isinstance(step, s.Choose)
@@ -98,12 +99,32 @@ def ground(action: Action, scene: Scene) -> tuple[Action, str] | None:
         # A list that has been opened is often drawn far from its control.
         written = step.option
     means, found = _match(action, written, scene)
+    if (
+        found
+        and found.element.role in INERT
+        and purpose_of(step) in ("click", "choose")
+        and not inert
+    ):
+        return None
+    if not found and (written.nth or 0) > 1:
+        return _on_later_page(action, written, scene)
     if not found and isinstance(step, s.Tick):
         return _as_click(action, step, scene)
     if not found and isinstance(step, s.Type) and not action.likeness:
         return _as_choice(action, step, scene)
     done = found and tied(action, written, found, scene)
     return (done, means) if done else None
+
+
+def _on_later_page(action: Action, written: Target, scene: Scene) -> tuple[Action, str] | None:
+    """The tenth result of a list that shows five at a time."""
+    top = replace(written, nth=1)
+    first, onward = scene.find(top, purpose_of(action.step)), scene.find(NEXT_PAGE, "click")
+    listed = first and tied(action, top, first, scene)
+    way = onward and tied(Action(s.Click(NEXT_PAGE)), NEXT_PAGE, onward, scene)
+    if not (listed and listed.locator and listed.locator.shape and way):
+        return None
+    return replace(listed, locator=replace(listed.locator, target=written), via=(way,)), "rule"
 
 
 def _match(action: Action, written: Target, scene: Scene) -> tuple[str, Candidate | None]:
@@ -171,7 +192,7 @@ def _as_click(action: Action, step: s.Tick, scene: Scene) -> tuple[Action, str] 
         target = replace(step.target, phrase=label, label=label, kind="", quoted=False)
         if (found := scene.find(target, "click")) and found.fit >= Fit.NEARLY:
             done = tied(Action(s.Click(target), via=action.via), target, found, scene)
-            return done and (done, "rule")
+            return (done, "rule") if done else None
     return None
 
 

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec.structs import replace
 
+from netgent.executor.choice import words_fit
 from netgent.executor.ending import RunEnded
 from netgent.executor.guide import Perform, Stage
 from netgent.executor.run import Run
@@ -22,8 +24,8 @@ from netgent.synthesis.grounding import Scene, ground
 from netgent.synthesis.links import follow_likely_link
 from netgent.synthesis.probing import probe, scene_of
 from netgent.workflow.cues import Shown
-from netgent.workflow.nfa import Rule
-from netgent.workflow.steps import Goal
+from netgent.workflow.nfa import Nfa, Rule
+from netgent.workflow.steps import Expect, Goal
 
 _AFTER_DRIFT_S = 3.0
 _NEEDS_MODEL = "Say it more simply, or set NETGENT_MODEL to let a model read it."
@@ -43,12 +45,18 @@ class Synthesizer:
     """The guide of one run."""
 
     def __init__(
-        self, known: dict[str, list[ConcreteState]], pinned: Collection[str], agent: Agent | None
+        self,
+        nfa: Nfa,
+        known: dict[str, list[ConcreteState]],
+        pinned: Collection[str],
+        agent: Agent | None,
     ) -> None:
+        self._nfa = nfa
         self._known = known
         self._pinned = pinned
         self._agent = agent
-        self._local = not (agent and agent.decides_all)
+        self.decides_all = bool(agent and agent.decides_all)
+        self._local = not self.decides_all
         self._means = defaultdict[str | None, set[str]](set)
         self._parents: dict[str, str] = {}
         self.visits: list[Visit] = []
@@ -81,23 +89,29 @@ class Synthesizer:
         run: Run,
         perform: Perform,
     ) -> tuple[Rule, ConcreteState] | None:
-        if self._local and claiming:
+
+        def debatable(rule: Rule) -> bool:
+            """The page's own words are not a model's to overrule, except to repair a state."""
+            if rule in claiming:
+                return not self._local
+            if rule.when is None or is_only_described(rule.when):
+                return True
+            return rule.name in self._known and not (rule.fail or _is_loose_end(rule))
+
+        if self._local and any(rule.when and not _is_loose_end(rule) for rule in claiming):
             return None
-        if self._local and not any(
-            (r.when and is_only_described(r.when)) or r.name in self._known for r in rules
-        ):
-            return None
-        if not (selected := agent.select(rules, run)):
+        offered = [rule for rule in rules if debatable(rule)]
+        if not offered or not (selected := agent.select(offered, run)):
             return None
         rule, detectors = selected
         self._means[rule.name].add("model")
         draft = self._draft(rule, detectors, run, Stage.IDLE, perform)
-        return draft and (rule, draft)
+        return (rule, draft) if draft else None
 
     def _without_evidence(
         self, rule: Rule, run: Run, stage: Stage, perform: Perform
     ) -> ConcreteState | None:
-        """A page that is only described is taken to be this one if its first target is surely here."""
+        """A page that is only described is this one if its first target is surely here."""
         scene, first = scene_of(run), first_target(rule.steps)
         if rule.when is None or rule.fail:
             return None
@@ -167,11 +181,28 @@ class Synthesizer:
                 return "", None
             if probed := probe(action, run, perform):
                 return "rule", probed
+            if found := ground(action, scene_of(run), inert=True):
+                return found[1], found[0]
         if self._agent:
             return "model", self._agent.pick(action, run)
         if stage == Stage.SETTLED:
-            return "embeddings", follow_likely_link(action, run, perform)
+            return "embeddings", follow_likely_link(
+                action, run, perform, partial(self._wanted_after, action, run)
+            )
         return "", None
+
+    def _wanted_after(self, action: Action, run: Run, page: Page) -> set[str]:
+        rule = self._nfa.rule(run.state or "")
+        rest = (
+            rule.steps[rule.steps.index(action.step) + 1 :] if action.step in rule.steps else None
+        )
+        if rest:
+            cue = rest[0].cue if isinstance(rest[0], Expect) else None
+            following = [Rule(name=rule.name, when=cue, steps=rest)]
+        else:
+            following = [] if rest is None else self._nfa.successors(rule.name)
+        following = [r.filled(run.plan.params) for r in following if not (r.interrupt or r.fail)]
+        return {r.name for r in following if words_fit(r, page, run.focus)}
 
     def pursue(self, action: Action, run: Run, perform: Perform) -> Action:
         if self._agent is None:

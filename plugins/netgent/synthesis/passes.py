@@ -55,7 +55,7 @@ class Synthesis:
     def prove(self, execute: Callable[[Program, Guide], RunResult]) -> RunResult:
         for _ in range(MOST_PASSES):
             known = self._known()
-            guide = Synthesizer(known, self._pinned(), self.agent)
+            guide = Synthesizer(self.nfa, known, self._pinned(), self.agent)
             program = Program(nfa=self.nfa, variants={n: tuple(v) for n, v in known.items()})
             self.runs.append(result := execute(program, guide))
             if result.outcome is not Outcome.COMPLETED or not (fresh := self._take(guide.visits)):
@@ -91,7 +91,7 @@ class Synthesis:
             if found and found[0].name not in self._pinned():
                 rule, state, parent = found
                 cause = f"the snapshot of run {drift.run_id}"
-                self._add(rule, state, parent and parent.id, cause, "snapshot", 0, {})
+                self._add(rule, state, parent.id if parent else None, cause, "snapshot", 0, {})
 
     def _add(
         self,

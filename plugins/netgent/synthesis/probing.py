@@ -87,7 +87,7 @@ def probe(action: Action, run: Run, perform: Perform) -> Action | None:
             continue
         tried.add((opener.key, how))
         way = pressing(current, scene_of(run), how, target.scope if target else None)
-        if way and _takes(way, run, perform):
+        if way and takes(way, run, perform):
             if grounded := ground(replace(action, via=(way,)), scene_of(run)):
                 return grounded[0]
             if how == "click":
@@ -98,7 +98,7 @@ def probe(action: Action, run: Run, perform: Perform) -> Action | None:
     return None
 
 
-def _takes(way: Action, run: Run, perform: Perform) -> bool:
+def takes(way: Action, run: Run, perform: Perform) -> bool:
     patience_s, run.patience_s = run.patience_s, 1.0
     try:
         perform(way)
@@ -143,7 +143,7 @@ def _reach_field(action: Action, step: s.Type, run: Run, perform: Perform) -> Ac
         found = scene.find(target, "click")
         if found and found.fit >= Fit.MARKUP and not found.element.submits:
             way = tied(Action(s.Click(target)), target, found, scene)
-    if way and _takes(way, run, perform):
+    if way and takes(way, run, perform):
         for _ in run.looks(3.0):
             if grounded := ground(replace(action, via=(way,)), scene_of(run)):
                 return grounded[0]

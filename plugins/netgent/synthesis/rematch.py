@@ -88,8 +88,8 @@ def rematch(
     for candidate in candidates:
         element, alike = candidate.element, similarity(old, candidate.element)
         inert = element.role not in CONTROLS and old.role in CONTROLS
-        if not (inert or is_neighbour(likeness, element)):
-            if candidate.fit >= Fit.NEARLY or alike >= _ALIKE:
-                bonus = round(_SIMILARITY_POINTS * alike)
-                scored.append(replace(candidate, score=candidate.score + bonus))
+        fits = candidate.fit >= Fit.NEARLY or alike >= _ALIKE
+        if fits and not (inert or is_neighbour(likeness, element)):
+            bonus = round(_SIMILARITY_POINTS * alike)
+            scored.append(replace(candidate, score=candidate.score + bonus))
     return leader(sorted(scored, key=lambda candidate: -candidate.score))

@@ -1,5 +1,6 @@
 """Turns what a sentence says to do into steps."""
 
+import re
 from typing import Any
 
 from lark import Token
@@ -32,7 +33,7 @@ def _as_field(target: Target) -> Target:
 
 class Acts(Claims):
     def text_of(self, parts: list[Any], target: Target | None) -> str:
-        """Bare words that name a parameter stand for it. If they name the field, they are no value."""
+        """Bare words may name a parameter. Those that name the field are no value."""
         if (text := role("value", parts, role("literal", parts))) is not None:
             return str(text)
         bare: str = role("bare", parts)
@@ -180,9 +181,8 @@ class Acts(Claims):
         tables = lexicon().meanings
         known = tables["modifier"] | tables["key"] | tables["named_key"]
         keys = [known.get(n.lower(), n.lower() if len(n) == 1 else n) for n in names]
-        if keys[-1].lower() not in (*map(str.lower, known.values()), keys[-1][:1].lower()):
-            if keys[-1][0] != "F" or not keys[-1][1:].isdecimal():
-                raise UnreadableError
+        if keys[-1] not in known.values() and not re.fullmatch(r".|F\d\d?", keys[-1]):
+            raise UnreadableError
         return Part("keys", "+".join(keys))
 
     def press(self, parts: list[Any]) -> Steps:

@@ -72,7 +72,7 @@ class Claims(Phrases):
         targets = role("targets", parts)
         if targets and scope and scope.kind != "page":
             raise UnreadableError
-        return _signed(all_of([_shown(target) for target in targets or (scope,)]), parts)
+        return _signed(all_of([_shown(target) for target in targets or parts[-1:]]), parts)
 
     def bare(self, parts: list[Any]) -> Cue:
         target = parts[-1]

@@ -55,6 +55,14 @@ def compile_rules(workflow: Workflow) -> Compiled:
     return Compiled(workflow, nfa, tuple(compiler.readings), compiler.lines)
 
 
+def _ends_on_entry(steps: Sequence[s.Step]) -> bool:
+    """To "enter" something, with no field named and nothing to follow, is also to send it."""
+    last = steps[-1] if steps else None
+    if isinstance(last, s.Choose):
+        return bool(last.option.starts) and _ends_on_entry(steps[:-1])
+    return isinstance(last, s.Type) and last.target.guessed
+
+
 class _Compiler:
     def __init__(self, workflow: Workflow) -> None:
         self._workflow = workflow
@@ -69,7 +77,10 @@ class _Compiler:
 
     def from_steps(self) -> Nfa:
         written = self._workflow
-        placed = self._steps(written.steps, None) + self._expectations(written.expect)
+        placed = self._steps(written.steps, None)
+        if _ends_on_entry([step for step, _ in placed]):
+            placed.append((s.Submit(), placed[-1][1]))
+        placed += self._expectations(written.expect)
         nfa, places = chain([step for step, _ in placed])
         for name, where in places.items():
             lines = [placed[place][1] for place in where]
@@ -118,7 +129,7 @@ class _Compiler:
             interrupt=rule.interrupt,
             end=rule.end,
             fail=rule.fail,
-            next=rule.next and tuple(names[name.text.casefold()] for name in rule.next),
+            next=tuple(names[name.text.casefold()] for name in rule.next or ()) or None,
             max_visits=rule.max_visits,
         )
 

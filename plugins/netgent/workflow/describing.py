@@ -75,8 +75,8 @@ def describe_step(step: s.Step) -> str:
         case s.Upload(file):
             return f'upload "{file}" to {target}'
         case s.Scroll(direction, amount, unit):
-            way = "to" if target or unit == "fraction" else direction
-            return f"scroll {way} {target or _amount(amount, unit)}"
+            whither = "to" if target or unit == "fraction" else direction
+            return f"scroll {whither} {target or _amount(amount, unit)}"
         case s.Slide(_, amount, unit, relative):
             return f"slide {target} {'by' if relative else 'to'} {_amount(amount, unit)}"
         case s.Watch(seconds):

@@ -71,7 +71,7 @@ class Workflow(Struct, frozen=True, kw_only=True):
 
     @property
     def content_key(self) -> str:
-        """Changes with what the workflow does, but not with its layout or its parameters' values."""
+        """Changes with what the workflow does, not with its layout or its parameters' values."""
 
         def said(sentences: tuple[Sentence, ...] | None) -> object:
             return sentences and [sentence.text for sentence in sentences]

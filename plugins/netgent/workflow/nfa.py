@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from netgent.workflow.cues import Cue, Question
+from netgent.workflow.cues import Cue, Question, Tagged
 from netgent.workflow.steps import Goal, Step, Stop
 from netgent.workflow.values import digest, fill, find_all
 
@@ -39,7 +39,7 @@ class Rule(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def unread(self) -> list[str]:
         parts = (self.when, self.steps)
-        return [open_.text for kind in (Question, Goal) for open_ in find_all(kind, parts)]
+        return [each.text for each in find_all(Tagged, parts) if isinstance(each, Question | Goal)]
 
 
 class Nfa(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 from ruamel.yaml import YAML, nodes
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
@@ -158,7 +159,7 @@ class _Converter:
             return Node(self._path, line, items, name)
         if isinstance(node, nodes.MappingNode):
             return Node(self._path, line, self._entries(node, here, depth), name)
-        if node.style:
+        if cast(nodes.ScalarNode, node).style:
             return Node(self._path, line, node.value, name)
         end = node.end_mark.index
         rest = self._text[end : end + 200].partition("\n")[0].strip()

@@ -10,23 +10,30 @@ const activity = {
   pressed: false,
 };
 const listening = new WeakSet();
-let restless = new WeakMap();
+const restless = new WeakMap();
 let inputAt = -Infinity;
 
 // A clock or a carousel changes by itself, so it proves nothing about an action.
-function changesByItself(node, now) {
-  const record = restless.get(node) || { times: 0, at: 0 };
-  if (now - inputAt > 400 && now - record.at > 30) record.times++;
+function changesByItself(change, now) {
+  const record = restless.get(change.target) || { times: 0, at: 0 };
+  if (now - inputAt > 400 && now - record.at > 30) record.times += onlyDigitsDiffer(change) ? 3 : 1;
   record.at = now;
-  restless.set(node, record);
+  restless.set(change.target, record);
   return record.times > 2;
+}
+
+function onlyDigitsDiffer({ type, target, oldValue, addedNodes, removedNodes }) {
+  const text = (nodes) => nodes.length === 1 && nodes[0].nodeType === 3 ? nodes[0].data : null;
+  const [before, after] = type === "characterData"
+    ? [oldValue, target.data] : [text(removedNodes), text(addedNodes)];
+  return before !== null && after !== null && before.replace(/\d+/g, "") === after.replace(/\d+/g, "");
 }
 
 const mutations = new MutationObserver((records) => {
   const now = performance.now();
   activity.dirty = true;
-  for (const { target } of records.slice(0, 200)) {
-    if (!changesByItself(target, now)) Object.assign(activity, { changedAt: now, reacted: true });
+  for (const change of records.slice(0, 200)) {
+    if (!changesByItself(change, now)) Object.assign(activity, { changedAt: now, reacted: true });
   }
 });
 const watched = new WeakSet();
@@ -34,7 +41,7 @@ const watched = new WeakSet();
 function watch(root) {
   if (watched.has(root)) return;
   watched.add(root);
-  mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+  mutations.observe(root, { subtree: true, childList: true, attributes: true, characterDataOldValue: true });
   const on = (types, listener) => {
     for (const type of types.split(" ")) root.addEventListener(type, listener, true);
   };

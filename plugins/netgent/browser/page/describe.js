@@ -76,7 +76,7 @@ function captionOf(node, role) {
   for (let at = node, level = 0; at && level < 4; at = at.parentElement, level++) {
     for (const way of ways) {
       for (let near = at[way]; near; near = near[way]) {
-        if (near.nodeType === 1 && (near.matches(`${FIELDS},button`) || near.querySelector(FIELDS))) {
+        if (near.nodeType === 1 && (near.matches(`${FIELDS},button,h1,h2,h3,h4`) || near.querySelector(FIELDS))) {
           return "";
         }
         const seen = near.nodeType === 1 && near.checkVisibility();
@@ -108,9 +108,9 @@ function namesOf(node, role) {
   } else if (!CONTROLS.has(role)) {
     names.push(node.querySelector(":scope > :is(legend,caption,summary,h1,h2,h3,h4)")?.textContent);
   }
-  if (INPUTS.has(role) && !labelled) names.push(captionOf(node, role));
   names.push(attribute("placeholder"), attribute("aria-placeholder"), attribute("title"),
     attribute("data-tooltip"), attribute("data-placeholder"));
+  if (INPUTS.has(role) && !labelled) names.push(captionOf(node, role));
   return [...new Set(names.map((name) => squash(name)).filter(Boolean))];
 }
 

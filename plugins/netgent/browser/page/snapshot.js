@@ -36,6 +36,12 @@ function repeats(node) {
     (alike(node.previousElementSibling) || alike(node.nextElementSibling));
 }
 
+const isWired = (node) => !!node.onclick || listening.has(node);
+
+// One listener on a list serves all its items.
+const delegates = (node) => isWired(node) && !!node.firstElementChild &&
+  (node.matches("ul,ol") || !!repeats(node.firstElementChild));
+
 // The role of an element whose markup states none.
 function impliedRole(node, style, box, above) {
   const named = `${node.getAttribute("id") || ""} ${classOf(node)}`;
@@ -48,12 +54,14 @@ function impliedRole(node, style, box, above) {
     if ((central || popup) && node.firstElementChild) return "dialog";
   }
   if (NOTICE.test(named) && !above.message && !node.querySelector(FIELDS)) return "message";
-  const pointed = style.cursor === "pointer" && !above.pointer;
-  const wired = node.onclick || listening.has(node) || node.localName === "a";
+  const pointed = style.cursor === "pointer" && !above.pointer && !delegates(node);
+  const wired = (isWired(node) && !delegates(node)) || node.localName === "a";
+  if (above.delegates && !node.querySelector(NATIVE)) return "option";
   const handle = /slider-handle|slider-thumb/.test(named) && node.tabIndex >= 0;
   if (handle) return "slider";
   if ((pointed || wired) && !above.control && !node.control && !node.querySelector(NATIVE)) {
-    if (pointed || node.textContent.length < 80) return "control";
+    const wraps = [...node.querySelectorAll("*")].slice(0, 40).some(isWired);
+    if (!wraps && (pointed || node.textContent.length < 80)) return "control";
   }
   if (repeats(node)) return "item";
   return floats || POPUP.test(named) ? "section" : "";
@@ -147,6 +155,7 @@ function snapshot(withHidden) {
       titled: above.titled || role === "heading",
       message: above.message || role === "message",
       pointer: style.cursor === "pointer",
+      delegates: !above.control && delegates(node),
       inert: above.inert || node.inert,
     };
     let element;
