@@ -18,6 +18,7 @@ lint: setup
 
 # One benchmark that fails does not keep the others from running.
 bench: lab
+	$(BIN)/python -m benchmarks.hosts install
 	@failed=; for name in $(BENCHMARKS); do \
 		echo "== $$name"; $(OFFLINE) $(BIN)/python -m benchmarks.$$name || failed="$$failed $$name"; \
 	done; [ -z "$$failed" ] || { echo "Failed:$$failed"; exit 1; }
@@ -28,3 +29,4 @@ setup:
 # Tests and benchmarks have no route off the machine, so all that they use is fetched first.
 lab: setup
 	$(BIN)/netgent lab install
+	$(BIN)/netgent embeddings

@@ -48,6 +48,10 @@ def main() -> None:
         print(f"{len(visits)} sessions; in each of {len(traces)} traces: {set(sessions)}")
         assert repaired == ["Sign in"] and set(sessions) == {1}
 
+        logs = (home / "airflow/logs").glob("dag_id=*/**/*.log")
+        told = sum(log.read_text().count("Drift in s3://") for log in logs)
+        assert told == sum(trace.outcome == "drifted" for trace in traces) > 0, "on_drift"
+
         clear = {"dry_run": False, "only_failed": False, "dag_run_id": run}
         it.airflow.call("POST", f"/dags/{DAG}/clearTaskInstances", json=clear)
         state = it.airflow.finish(DAG, run)

@@ -1,5 +1,7 @@
 """The DAG files, parsed as Airflow parses them."""
 
+from pathlib import Path
+
 from benchmarks.dag_parsing import HEAVY, parse
 from netgent.campaigns.project import copy_example_project
 
@@ -31,3 +33,18 @@ def test_bad_campaign_files_leave_the_other_dags_and_nothing_heavy_is_loaded(tmp
         ("netgent_media", "big"),
         ("netgent_media", "default"),
     ]
+
+
+def test_the_examples_in_the_manual_parse(tmp_path):
+    copy_example_project(tmp_path)
+    manual = (Path(__file__).parents[2] / "docs/airflow.md").read_text()
+    for language, name in {
+        "python": "dags/own.py",
+        "yaml": "include/campaigns/daily-video.yaml",
+    }.items():
+        (tmp_path / name).write_text(manual.split(f"```{language}\n")[1].split("```")[0])
+
+    parsed = parse(tmp_path)
+
+    assert parsed.errors == {}
+    assert {"announce_models", "five_runs", "netgent_collect_daily-video"} <= parsed.dags.keys()

@@ -33,6 +33,8 @@ def test_a_table_reads_the_same_however_it_was_saved(project, text):
         ("title\nx\n", ":1: no column is named after a parameter"),
         ("email,videos\na,1\n", ':1: .* parameter "video"'),
         ("email,password\na,hunter22\n", ":1: .*NETGENT_SECRET_TUBE_<NAME>_PASSWORD"),
+        ("email,Video URL\na,1\n", ':1: .* parameter "video"'),
+        ("email,Old password\na,hunter22\n", ":1: .* looks like a secret"),
         ("video,Video\n1,2\n", ":1: there are two columns"),
         ("video\n", ":1: has no rows"),
         ("video,genre\n1,a\n,b\n", ':3: "video" is empty'),

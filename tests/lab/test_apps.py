@@ -9,6 +9,7 @@ import pytest
 from netgent.errors import InputError
 from netgent.lab.apps import common, widgets
 from netgent.lab.apps.isso import isso
+from netgent.lab.apps.mediamtx import mediamtx
 from netgent.lab.apps.miniwob import TASKS, miniwob
 from netgent.lab.apps.notebook import notebook
 from netgent.lab.apps.wagtail import USERNAME, Page, wagtail
@@ -89,3 +90,15 @@ def test_miniwob_gives_each_goal_and_scores_an_episode(page, tmp_path):
 def test_an_unknown_version_is_refused_with_the_known_ones():
     with pytest.raises(InputError, match=r"2\.16\.3, 4\.2\.4, 8\.0\.1"):
         find_app("wagtail", "4.1")
+
+
+def test_mediamtx_serves_a_live_channel_over_hls_and_webrtc(page, tmp_path):
+    with mediamtx(tmp_path) as server:
+        for url in (server.start_url, f"{server.webrtc_url}/live/"):
+            page.goto(url)
+            page.wait_for_function(
+                "() => [...document.querySelectorAll('video')]"
+                ".some(video => video.videoWidth && !video.paused && video.currentTime > 1)"
+            )
+        assert server.hls_bytes_sent() > 0
+        assert [(peer.channel, peer.role) for peer in server.peers()] == [("live", "read")]

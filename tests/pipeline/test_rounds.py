@@ -46,7 +46,7 @@ class Site:
         self.programs[job.workflow, job.app_version] = self.design
         return Report(outcome=Outcome.COMPLETED, ok=True, **{kind: ("Home",)})
 
-    def replay(self, job, batch, settings):
+    def replay(self, job, batch, settings, cancelled):
         setting, start_s = self._sign_in(job, settings), time.time()
         time.sleep(self.run_s)
         fits = self.programs[job.workflow, job.app_version] == self.design

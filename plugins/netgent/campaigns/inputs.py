@@ -4,7 +4,7 @@ import csv
 import difflib
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from netgent.errors import InputError
@@ -70,18 +70,25 @@ def _check_columns(where: str, columns: list[str], workflow: Setting) -> None:
     for column in filter(None, columns):
         if columns.count(column) > 1:
             raise InputError(f'{where}: there are two columns "{column}". Keep one.')
-        if column in workflow.secrets:
-            variable = secret_variable(workflow.app, "account", column).replace("ACCOUNT", "<NAME>")
+        if column in (*workflow.params, ACCOUNT):
+            continue
+        if secret := _resembled(column, workflow.secrets):
+            variable = f"{secret_variable(workflow.app)}_<NAME>_{secret.upper()}"
             raise InputError(
-                f'{where}: "{column}" is a secret, and columns are stored with each trace. '
+                f'{where}: "{column}" looks like a secret, and columns are stored with each trace. '
                 f"Replace it with a column `{ACCOUNT}` of names, and set {variable} for each."
             )
-        meant = difflib.get_close_matches(column.lower(), absent, n=1, cutoff=0.75)
-        if meant and column not in (*workflow.params, ACCOUNT):
+        if meant := _resembled(column, absent):
             raise InputError(
                 f'{where}: the column "{column}" would only be a label. If it is meant for the '
-                f'parameter "{meant[0]}", spell it so. If not, give it a more different name.'
+                f'parameter "{meant}", spell it so. If not, give it a more different name.'
             )
+
+
+def _resembled(column: str, names: Sequence[str]) -> str | None:
+    words = re.split(r"[\W_]+", column.casefold())
+    close = difflib.get_close_matches(column.casefold(), names, n=1, cutoff=0.75)
+    return next(iter([*close, *(name for name in names if name.casefold() in words)]), None)
 
 
 def _row(where: str, columns: list[str], cells: list[str], workflow: Setting) -> Row:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from netgent.errors import InputError
-from netgent.lab.apps import isso, miniwob, notebook, wagtail, widgets
+from netgent.lab.apps import isso, mediamtx, miniwob, notebook, wagtail, widgets
 from netgent.lab.apps.common import choose_version
 from netgent.lab.databases import POSTGRES, REDIS, postgres, redis
 from netgent.lab.installs import Install
@@ -55,6 +55,7 @@ APPS = {
     "videojs": App(widgets.VIDEOJS, widgets.videojs, (VIDEO,)),
     "plyr": App(widgets.PLYR, widgets.plyr, (VIDEO,)),
     "cookieconsent": App(widgets.COOKIECONSENT, widgets.cookieconsent, (VIDEO,)),
+    "mediamtx": App(mediamtx.VERSIONS, mediamtx.mediamtx, (VIDEO,)),
     "miniwob": App(miniwob.VERSIONS, miniwob.miniwob),
 }
 

@@ -1,5 +1,6 @@
 """A whole plan in one process: what a collection DAG does, with no scheduler."""
 
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -32,7 +33,8 @@ def collect(
     on_filled: Callable[[], None],
 ) -> Collection:
     ledger.save_plan()
-    round_ = Round(ledger, settings, progress)
+    cancelled = threading.Event()
+    round_ = Round(ledger, settings, progress, cancelled=cancelled)
 
     def fill(slot: Slot) -> None:
         if (run := round_.fill(slot)) and run.valid:
@@ -43,19 +45,25 @@ def collect(
         if not vacancies(ledger):
             break
         syntheses += round_.prepare(number)
-        _each(fill, round_.due(), parallel)
+        _each(fill, round_.due(), parallel, cancelled)
     summary, _ = publish(ledger)
     return _report(ledger, summary, syntheses, _features(ledger, summary, settings))
 
 
-def _each(work: Callable[[Slot], None], slots: Sequence[Slot], parallel: int) -> None:
+def _each(
+    work: Callable[[Slot], None], slots: Sequence[Slot], parallel: int, cancelled: threading.Event
+) -> None:
     if parallel == 1:
-        # In this thread, so that Ctrl-C stops the run at once.
+        # In this thread, where Ctrl-C also ends a wait for a lease.
         for slot in slots:
             work(slot)
         return
     with ThreadPoolExecutor(parallel) as pool:
-        list(pool.map(work, slots))
+        try:
+            list(pool.map(work, slots))
+        except BaseException:
+            cancelled.set()
+            raise
 
 
 def _features(ledger: Ledger, summary: Summary, settings: Settings) -> tuple[str, ...]:

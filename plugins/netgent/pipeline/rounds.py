@@ -1,6 +1,7 @@
 """One round of a plan: find what is missing, make or repair its programs, and replay it."""
 
 import dataclasses
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -31,6 +32,8 @@ class Round:
     progress: Callable[[str], None]
     lane: Lane | None = None
     """None for all lanes."""
+    cancelled: threading.Event | None = None
+    """Stops the runs of other threads."""
 
     def prepare(self, number: int, *, always: bool = False) -> list[Synthesis]:
         """Synthesizes each target that has runs to make, and no program or one that drifted.
@@ -75,7 +78,7 @@ class Round:
             row = plan.row(slot, record.failures)
             key = ledger.streak_key(target, row)
             with self._turn(target, row):
-                if ledger.streak(key).stopped:
+                if ledger.streak(key).stopped or (self.cancelled and self.cancelled.is_set()):
                     return None
                 run = self._attempt(slot, record, row)
                 if run.valid:
@@ -97,7 +100,8 @@ class Round:
         )
         begun = Attempt(plan=plan.id, start_s=time.time())
         self.ledger.save_record(slot, SlotRecord((*record.attempts, begun)))
-        (run,) = replay(self._job(target, row), batch, self._settings(target, row)).runs
+        job, settings = self._job(target, row), self._settings(target, row)
+        (run,) = replay(job, batch, settings, cancelled=self.cancelled).runs
         ended = replace(
             begun,
             outcome=run.outcome,
