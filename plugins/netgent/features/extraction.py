@@ -11,6 +11,7 @@ from netgent.errors import InputError, NetgentError
 from netgent.features import handshakes
 from netgent.features.options import Options
 from netgent.features.wireshark import WORKERS, Wireshark
+from netgent.network.scratch import scratch_folder
 from netgent.pcap.reader import CaptureFile
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def extraction(path: Path, options: Options) -> Iterator["Extraction"]:
 def _extract(stack: ExitStack, path: Path, options: Options) -> "Extraction":
     if (options.handshakes or options.fields) and path.exists() and not path.is_file():
         raise InputError(f"{path} is not a regular file, and must be read twice. Save it first.")
-    folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="netgent-")))
+    folder = stack.enter_context(scratch_folder())
     scratch = stack.enter_context((folder / "spill").open("w+b"))
     for_hellos = stack.enter_context(closing(Wireshark(handshakes.OPTIONS, folder)))
     for_fields = stack.enter_context(closing(Wireshark([f"-e{f}" for f in options.fields], folder)))

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -10,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from netgent.errors import InputError, NetgentError
+from netgent.network.scratch import scratch_folder
 
 _UNFINISHED = ".unfinished-"
 
@@ -49,8 +49,8 @@ class Store(ABC):
     @contextmanager
     def local(self, key: str) -> Iterator[Path]:
         """A file with the key's content, for reading only."""
-        with tempfile.TemporaryDirectory(prefix="netgent-") as folder:
-            self.download(key, path := Path(folder, key.rpartition("/")[2]))
+        with scratch_folder() as folder:
+            self.download(key, path := folder / key.rpartition("/")[2])
             yield path
 
     def uri(self, key: str) -> str:
