@@ -243,6 +243,12 @@ class Tab:
             return picture
         return None
 
+    def saved_state(self) -> object:
+        """The cookies and storage, even once every window is closed. None if the browser is gone."""
+        with suppress(Error):
+            return self.context.storage_state(indexed_db=True)
+        return None
+
     def prompt_now(self) -> int:
         """Marks the start of an action, and returns the place in the log at which it began."""
         self.traffic.prompted_s = time.time()

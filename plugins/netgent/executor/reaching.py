@@ -83,8 +83,9 @@ class Reach:
             self._woken = time.monotonic()
             self._playback.wake()
         # A target that was found before gets the page's full patience before it is repaired.
-        elif not any(action.locator for action in self._options) and (stage := stage_of(run)):
-            if stage == Stage.QUIET or self._asked < stage:
+        elif not any(action.locator for action in self._options):
+            stage = stage_of(run)
+            if stage and (stage == Stage.QUIET or self._asked < stage):
                 self._ask(stage)
 
     def _ask(self, stage: Stage) -> bool:

@@ -109,6 +109,9 @@ class Repository:
                 else:
                     session.add(_row(revision))
                 for version, proven_s in revision.proofs.items():
+                    key = {**rule, "revision": revision.id, "app_version": version}
+                    if (known := session.get(ProofRow, key)) and known.proven_s > proven_s:
+                        continue
                     session.merge(
                         ProofRow(
                             **rule, revision=revision.id, app_version=version, proven_s=proven_s

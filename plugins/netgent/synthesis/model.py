@@ -71,7 +71,7 @@ def _connect(name: str) -> Any:
 
 
 class Model:
-    def __init__(self, model: object, repository: Repository, budget: int) -> None:
+    def __init__(self, model: Any, repository: Repository, budget: int) -> None:
         """`model` is `provider:model`, or any LangChain chat model."""
         self._chat: Any = None if isinstance(model, str) else model
         self._name: str = self._chat._get_llm_string() if self._chat else str(model)

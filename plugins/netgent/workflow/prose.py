@@ -7,7 +7,7 @@ from netgent.workflow.lexicon import lexicon
 from netgent.workflow.values import PLACEHOLDER
 
 _QUOTED = r"""(?<!\w)(?:"[^"]*"|`[^`]*`|'.*?'(?!\w))"""
-_MARKER = r"(?:\[\d+\]|\(\d+\)|(?i:step) \d+[.:)]|\d{1,2}[.)](?=\s))"
+_MARKER = r"(?:\[\d+\]|\(\d+\)|(?i:step) \d+[.:)]|\d{1,3}[.)](?=\s))"
 _ABBREVIATED = r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\b[A-Z])(?<!\bDr)(?<!\bMr)"
 _BREAK = re.compile(
     rf"({_QUOTED}|\([^()]*[^\d()][^()]*\))|(?:^|\n)[ \t]*(?:{_MARKER}|[-*•](?=\s))"
@@ -24,8 +24,23 @@ def straighten(text: str) -> str:
 
 
 def split_sentences(text: str) -> list[str]:
-    cut = _BREAK.sub(lambda found: found[1] or "\0", _unwrap(straighten(text)))
-    return [sentence for part in cut.split("\0") if (sentence := part.strip(" \t,;"))]
+    cut = _BREAK.sub(lambda found: found[1] or "\0", _unfold(_unwrap(straighten(text))))
+    return [sentence for part in cut.split("\0") if without_hints(sentence := part.strip(" \t,;"))]
+
+
+def _unfold(text: str) -> str:
+    """Puts back the line breaks of a numbered list that YAML folded into one line."""
+    expected = 2
+
+    def restore(found: re.Match[str]) -> str:
+        nonlocal expected
+        if found[1] or int(found[2]) != expected:
+            return found[0]
+        expected += 1
+        return f"\n{found[2]}. "
+
+    numbered = re.match(r"\s*1\.\s", text)
+    return re.sub(rf"({_QUOTED})|\s(\d{{1,3}})\.\s(?!\d)", restore, text) if numbered else text
 
 
 def _unwrap(text: str) -> str:
@@ -46,6 +61,6 @@ def without_hints(sentence: str) -> str:
         words = set(re.findall(r"[\w']+", aside))
         advises = aside.startswith(tuple(f"{word} " for word in vocabulary.words["hint"]))
         decides = not words.isdisjoint(vocabulary.sets["deciding"]) or re.search(r"\d|\{\{", aside)
-        return "" if advises and not decides else found[0]
+        return "" if "trigger" in words or (advises and not decides) else found[0]
 
     return _ASIDE.sub(keep, sentence).strip()

@@ -1,0 +1,100 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from netgent.workflow.cues import Question
+from netgent.workflow.describing import describe_cue, describe_steps
+from netgent.workflow.lexicon import lexicon
+from netgent.workflow.prose import split_sentences
+from netgent.workflow.reading import read_cue, read_sentence
+from netgent.workflow.steps import Goal, Type, Wait
+from netgent.workflow.values import placeholders
+
+PARAMS = {"email": "", "password": "", "pin": "", "video_url": ""}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "meaning"),
+    [
+        ("Go to example.org", "go to https://example.org"),
+        ("Open {{video_url}}", "go to {{video_url}}"),
+        ("CLICK ON the 'Save' button", 'click "Save" button'),
+        ("Click Terms and Conditions", 'click "Terms and Conditions"'),
+        ("Click the play button (usually at the bottom)", 'click "play" button'),
+        ("Like the first post", 'click "like" in the first post'),
+        ("Enter your password", 'type "{{password}}" into "password" field'),
+        ("Drag the progress bar to 50%", "slide slider to 50%"),
+        ("Seek to 2:30", "slide slider to 150 seconds"),
+        ("Rewind 10 seconds", "slide slider by -10 seconds"),
+        ("Watch the video for two minutes", "watch 120 seconds"),
+        ("Click Load more 3 times", 'repeat 3 times [click "Load more"]'),
+        ("If a popup appears, close it", 'if dialog is shown [answer "close" in dialog]'),
+        ("Wait until the spinner disappears", 'wait until not ("spinner" is shown)'),
+        ("Press Ctrl+S", "press Control+s"),
+    ],
+)
+def test_a_sentence_is_read(sentence, meaning):
+    assert describe_steps(read_sentence(sentence, PARAMS)) == meaning
+
+
+@pytest.mark.parametrize(
+    ("sentence", "meaning"),
+    [
+        ("If On Search Page (Find Search Text for the Trigger)", '"Search" page is shown'),
+        ('the page does not say "Error"', 'not (page has "Error")'),
+        ("the URL contains /watch", 'url has "/watch"'),
+        ("the video is not playing", "not (player is playing)"),
+    ],
+)
+def test_a_cue_is_read(sentence, meaning):
+    assert describe_cue(read_cue(sentence, PARAMS)) == meaning
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Click the cheapest flight",
+        "Do not click the ad",
+        "Click Save and then do whatever seems best",
+        "Click the button that is not disabled",
+        "Click Save (only if the form has changed)",
+        "Enter credentials",
+        "Click it",
+        "Click Save " * 200,
+    ],
+)
+def test_what_is_not_understood_whole_is_left_open(sentence):
+    assert read_sentence(sentence, PARAMS) == (Goal(sentence),)
+
+
+def test_prose_is_cut_at_stops_and_numbers_but_not_inside_quotes():
+    text = '[1] Type "Hi. 2) Bye!" in the box [2] Wait 1.5 s. Go to a.org/x.html.\n3. Stop'
+    assert split_sentences(text) == [
+        *('Type "Hi. 2) Bye!" in the box', "Wait 1.5 s", "Go to a.org/x.html", "Stop")
+    ]
+
+
+vocabulary = [phrase for phrases in lexicon().words.values() for phrase in phrases[:3]]
+vocabulary += [phrase for table in lexicon().meanings.values() for phrase in list(table)[:4]]
+words = st.sampled_from([*vocabulary, '"x"', "{{pin}}", "3", "0", "Save", ",", "50%", "a.org"])
+
+
+@given(st.lists(words, max_size=7).map(" ".join) | st.text(max_size=40))
+def test_any_text_is_read_or_left_open_and_loses_no_parameter(sentence):
+    steps = read_sentence(sentence, PARAMS)
+    assert placeholders(steps) == placeholders(sentence)
+    assert isinstance(cue := read_cue(sentence, PARAMS), Question) or describe_cue(cue)
+
+
+@given(st.text(st.characters(exclude_characters='"', exclude_categories=("C", "Z")), max_size=30))
+def test_quoted_text_stays_text(text):
+    [step] = read_sentence(f'Type "{text}" into the title field', PARAMS)
+    assert isinstance(step, Type)
+    assert step.text == text
+
+
+@given(st.integers(1, 999), st.sampled_from(list(lexicon().meanings["unit"].items())))
+def test_a_time_is_read_in_every_unit(number, unit):
+    [step] = read_sentence(f"Wait {number} {unit[0]}", PARAMS)
+    assert isinstance(step, Wait)
+    assert float(step.seconds) == number * float(unit[1])
