@@ -1,13 +1,14 @@
-import shutil
-
 import pytest
 from playwright.sync_api import sync_playwright
+
+from netgent.browser.launch import find_browser
 
 
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        flags = ["--allow-loopback-in-peer-connection"]
+        yield playwright.chromium.launch(executable_path=find_browser(), args=flags)
 
 
 @pytest.fixture

@@ -1,11 +1,10 @@
 """Each third-party app starts, and its own state shows what a browser did to it."""
 
-import shutil
 import time
-from pathlib import Path
 
 import pytest
 
+from netgent.browser.launch import find_browser
 from netgent.errors import InputError
 from netgent.lab.apps import common, widgets
 from netgent.lab.apps.isso import isso
@@ -77,7 +76,7 @@ def test_the_consent_banner_reports_the_choice(page, tmp_path, version):
 
 def test_miniwob_gives_each_goal_and_scores_an_episode(page, tmp_path):
     with miniwob(tmp_path) as site:
-        goals = site.goals([(task, 1) for task in TASKS], Path(shutil.which("chromium")))
+        goals = site.goals([(task, 1) for task in TASKS], find_browser())
         page.goto(site.task_url("enter-text", 1))
         page.fill("input", goals["enter-text", 1].split('"')[1])
         page.click("button")
@@ -93,6 +92,8 @@ def test_an_unknown_version_is_refused_with_the_known_ones():
 
 
 def test_mediamtx_serves_a_live_channel_over_hls_and_webrtc(page, tmp_path):
+    # Chromium shows loopback to WebRTC only on a page that may use the camera.
+    page.context.grant_permissions(["camera", "microphone"])
     with mediamtx(tmp_path) as server:
         for url in (server.start_url, f"{server.webrtc_url}/live/"):
             page.goto(url)
