@@ -3,7 +3,6 @@
 import hashlib
 import logging
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice, takewhile
 from pathlib import Path
@@ -84,15 +83,12 @@ def trace_keys(store: Store, selection: Selection) -> Iterator[str]:
 
 def load_manifests(store: Store, keys: Iterator[str]) -> Iterator[Manifest]:
     """Skips, with a warning, those that cannot be read: one must not hide all the others."""
-    with ThreadPoolExecutor(8) as pool:
-        while batch := list(islice(keys, 256)):
-            for key, data in zip(
-                batch, pool.map(store.read, [f"{k}/{MANIFEST}" for k in batch]), strict=True
-            ):
-                try:
-                    yield _decode(store, key, data)
-                except InputError as error:
-                    logging.getLogger(__name__).warning("Skipped: %s", error)
+    while batch := list(islice(keys, 256)):
+        for key, data in zip(batch, store.read_many(f"{k}/{MANIFEST}" for k in batch), strict=True):
+            try:
+                yield _decode(store, key, data)
+            except InputError as error:
+                logging.getLogger(__name__).warning("Skipped: %s", error)
 
 
 def load_manifest(store: Store, key: str) -> Manifest:

@@ -1,6 +1,7 @@
 """The store on S3, or on any server that speaks its protocol."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -53,6 +54,10 @@ class S3Store(Store):
         with self._explained("NoSuchKey"):
             return self._client.get_object(Bucket=self._bucket, Key=self._name(key))["Body"].read()
         return None
+
+    def read_many(self, keys: Iterable[str]) -> list[bytes | None]:
+        with ThreadPoolExecutor(8) as pool:
+            return list(pool.map(self.read, keys))
 
     def upload(self, key: str, path: Path) -> None:
         with self._explained():

@@ -4,7 +4,7 @@ import os
 import shutil
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -41,6 +41,9 @@ class Store(ABC):
 
     @abstractmethod
     def delete(self, key: str) -> None: ...
+
+    def read_many(self, keys: Iterable[str]) -> list[bytes | None]:
+        return list(map(self.read, keys))
 
     def delete_folder(self, key: str) -> None:
         for inner in list(self.keys(f"{key}/")):
