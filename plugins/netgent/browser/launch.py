@@ -5,7 +5,6 @@ import shlex
 import shutil
 import signal
 import subprocess
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from netgent.errors import InputError
+from netgent.network.scratch import scratch_folder
 from netgent.workflow.file import BrowserSettings
 
 if TYPE_CHECKING:
@@ -32,13 +32,16 @@ _FLAGS = (
     "--use-fake-ui-for-media-stream",
 )
 _SILENCED_FEATURES = "AutofillServerCommunication,NetworkTimeServiceQuerying,DnsOverHttpsUpgrade"
-_INHERITED = ("PATH", "HOME", "LANG", "TZ", "DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "TMPDIR")
+_INHERITED = ("PATH", "HOME", "LANG", "TZ", "DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR")
 # Chromium heeds only the last --disable-features, so ours are added to Playwright's.
 _WRAPPER = """#!/bin/sh
-echo $$ > {pid_file}
+echo $$ > "$TMPDIR/pid"
 for flag; do
     shift
-    case $flag in --disable-features=*) flag="$flag,{features}" ;; esac
+    case $flag in
+        --disable-features=*) flag="$flag,{features}" ;;
+        --user-data-dir=*) flag="--user-data-dir=$TMPDIR/profile" ;;
+    esac
     set -- "$@" "$flag"
 done
 exec {command} "$@"
@@ -96,12 +99,10 @@ def fresh_browser(launch: Launch) -> "Iterator[Tab]":
     if launch.trusted_keys:
         flags.append(f"--ignore-certificate-errors-spki-list={','.join(launch.trusted_keys)}")
     with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="netgent-")))
+        folder = stack.enter_context(scratch_folder())
+        environment["TMPDIR"] = str(folder)
         wrapper, pid_file = folder / "browser", folder / "pid"
-        pid_text = shlex.quote(str(pid_file))
-        wrapper.write_text(
-            _WRAPPER.format(pid_file=pid_text, features=_SILENCED_FEATURES, command=command)
-        )
+        wrapper.write_text(_WRAPPER.format(features=_SILENCED_FEATURES, command=command))
         wrapper.chmod(0o700)
         if settings.headed and "DISPLAY" not in environment:
             environment["DISPLAY"] = stack.enter_context(_virtual_display(*settings.viewport))

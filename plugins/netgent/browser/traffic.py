@@ -12,6 +12,7 @@ from netgent.states.run import Request
 from netgent.states.urls import without_values
 
 _PROMPTED_S = 1.5
+_ONE_FLIGHT = 8192
 _RENDERING = ("document", "script", "stylesheet", "xhr", "fetch")
 _ENDLESS = ("media", "websocket", "eventsource", "ping")
 _STREAMED = re.compile(r"\.(m3u8|mpd|ts|m4[sav]|mp4|webm|aac|cmf[av])$")
@@ -29,6 +30,8 @@ class Exchange:
     end_s: float | None = None
     status: int | None = None
     error: str | None = None
+    arrived: bool = False
+    """The answer came with its headers. It never ends if the page does not read it."""
 
     @property
     def writes(self) -> bool:
@@ -73,6 +76,9 @@ class Traffic:
     def _answered(self, response: Response) -> None:
         if exchange := self._open.get(response.request):
             exchange.status = response.status
+            length = response.headers.get("content-length", "")
+            small = response.status == 204 or (length.isdecimal() and int(length) < _ONE_FLIGHT)
+            exchange.arrived = small and exchange.resource_type in ("xhr", "fetch")
             if exchange.top_level:
                 self.prompted_s = time.time()
                 self._slowest_s = max(self._slowest_s, self.prompted_s - exchange.start_s)
@@ -97,15 +103,16 @@ class Traffic:
 
         def awaited(exchange: Exchange) -> bool:
             fetched = exchange.resource_type in ("xhr", "fetch")
-            limit_s = brief_s if fetched and not exchange.writes else 4 * patience_s
+            settled = exchange.status is not None or not exchange.writes
+            limit_s = brief_s if fetched and settled else 4 * patience_s
             return exchange.top_level or now - exchange.start_s < limit_s
 
-        waiting = (e for e in self._open.values() if not e.background)
+        waiting = (e for e in self._open.values() if not (e.background or e.arrived))
         return any(e.resource_type in _RENDERING and awaited(e) for e in waiting)
 
     def loading(self, patience_s: float, *, media: bool = False) -> bool:
         oldest_s = time.time() - 4 * patience_s
-        waiting = (e for e in self._open.values() if media or not e.background)
+        waiting = (e for e in self._open.values() if not e.arrived and (media or not e.background))
         return any(e.top_level or e.start_s > oldest_s for e in waiting)
 
     def requests(self) -> tuple[Request, ...]:

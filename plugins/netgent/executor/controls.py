@@ -90,7 +90,11 @@ class Controls:
         field = run.focus.field and run.sight.page.element(run.focus.field.key)
         enter = keys.endswith("Enter")
         before = self._effects.before()
-        run.hands.press(keys, element or (field if enter and run.tab.is_focused(field) else None))
+        run.hands.press(
+            keys,
+            element
+            or (field if enter and (run.typed_before or run.tab.is_focused(field)) else None),
+        )
         sends = enter and bool(field)
         # In a form Enter must do something. Other keys may rightly change nothing that shows.
         self._effects.confirm(before, f"pressing {keys}", needed=sends, sends=sends)

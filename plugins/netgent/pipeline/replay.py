@@ -1,11 +1,9 @@
 """Program to traces."""
 
 import secrets
-import tempfile
 import threading
 from contextlib import ExitStack
 from functools import partial
-from pathlib import Path
 
 import msgspec
 
@@ -15,6 +13,7 @@ from netgent.executor.loop import SNAPSHOT, execute
 from netgent.executor.pace import Pace
 from netgent.executor.secrets import Secrets
 from netgent.network.capture import packet_capture
+from netgent.network.scratch import scratch_folder
 from netgent.pipeline.jobs import Batch, Job, Report, RunReport
 from netgent.pipeline.stage import Progress, Stage, new_run_id
 from netgent.settings import Settings
@@ -77,14 +76,14 @@ def _replay_once(
     plan = stage.plan(
         program.nfa, hidden, run_id, Pace(pace, seed), lambda s: progress(f"{run_id}: {s}")
     )
-    with tempfile.TemporaryDirectory(prefix="netgent-") as scratch:
+    with scratch_folder() as scratch:
         capture = None
         with (
             stage.network(batch.condition, captured=batch.capture, seed=seed) as network,
             ExitStack() as stack,
         ):
             if network and batch.capture:
-                path = Path(scratch, "capture.pcapng")
+                path = scratch / "capture.pcapng"
                 capture = stack.enter_context(
                     packet_capture(network, path, payloads=batch.payloads)
                 )

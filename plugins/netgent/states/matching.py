@@ -351,6 +351,12 @@ def _the_player(target: Target, page: Page) -> Candidate | None:
     return shown and Candidate(shown[1], Fit.PART, Fit.PART)
 
 
+def _is_vague(field: Element, kind: str) -> bool:
+    """Whether a field's name leaves open what it is for, within a set of the lexicon."""
+    words = {word for word in canonical(field.name) if word.isalpha()} - word_set("harmless")
+    return words <= word_set(kind) | word_set("generic")
+
+
 def _only_one(target: Target, purpose: Purpose, page: Page, focus: Focus) -> Candidate | None:
     """Where no field has the name, the page's only one will do if the page asks for that thing."""
     if purpose not in ("type", "upload") or not target.label or target.quoted:
@@ -363,7 +369,7 @@ def _only_one(target: Target, purpose: Purpose, page: Page, focus: Focus) -> Can
         # Before a password comes the account's name, whatever the site calls it.
         secret = [e for e in fields if e.tag == "password"]
         before = [e for e in fields if secret and e.form == secret[0].form and e not in secret]
-        if len(secret) == len(before) == 1:
+        if len(secret) == len(before) == 1 and _is_vague(before[0], "account"):
             return Candidate(before[0], Fit.MARKUP, Fit.MARKUP)
     if len(fields) > 3 and len({e.shape for e in fields}) == 1 and fields[0].box[2] < 90:
         fields = fields[:1]  # One box for each digit of a code.
@@ -371,7 +377,6 @@ def _only_one(target: Target, purpose: Purpose, page: Page, focus: Focus) -> Can
         return None
     wording = [e.name for e in page.with_role("heading", "text") if e.region not in CHROME]
     asked = any(set(canonical(target.label)) <= set(canonical(text)) for text in wording)
-    otherwise_named = not set(canonical(fields[0].name)).isdisjoint(word_set("personal"))
-    if purpose == "upload" or (asked and not otherwise_named):
+    if purpose == "upload" or (asked and _is_vague(fields[0], "generic")):
         return Candidate(fields[0], Fit.STAND_IN, Fit.STAND_IN)
     return None

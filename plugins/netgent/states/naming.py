@@ -72,7 +72,13 @@ def _fit(target: Target, name: str) -> int:
         if not any(word.isalpha() for word in extra) and not any(map(str.isdecimal, wanted)):
             return Fit.NEARLY + 5 * bool(about & found)
         # "Delete" must not reach "Delete account".
-        if wanted.isdisjoint(word_set("costly")) and (not target.quoted or contains(name, label)):
+        # Nor "Add a page" reach "Add to favourites".
+        same_object = not about or bool(about & found) or target.kind == "item"
+        if (
+            same_object
+            and wanted.isdisjoint(word_set("costly"))
+            and (not target.quoted or contains(name, label))
+        ):
             return Fit.PART + 5 * bool(about & found) - min(len(extra), 4)
     if not target.quoted and found <= wanted and wanted - found <= word_set("harmless"):
         return Fit.NEARLY - 6

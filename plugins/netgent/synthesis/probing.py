@@ -61,13 +61,14 @@ def _attempts(action: Action, run: Run, page: Page) -> Iterator[tuple[Element, s
         ):
             yield near, "hover"
         yield from ((opener, "click") for opener in sorted(openers, key=depth, reverse=True)[:2])
-    about = set(canonical(f"{target.label} {target.noun}")) | word_set("openers")
+    about = set(canonical(f"{target.label} {target.noun}"))
     scoped = narrow(target, openers, page, run.focus) or (
         openers if isinstance(step, s.Choose) else []
     )
 
-    def promise(opener: Element) -> tuple[int, bool]:
-        return len(about.intersection(canonical(opener.name))), opener.region not in CHROME
+    def promise(opener: Element) -> tuple[bool, bool, bool]:
+        name = set(canonical(opener.name))
+        return bool(about & name), name <= word_set("openers"), opener.region not in CHROME
 
     menus = [opener for opener in scoped if opener.role != "tab"]
     yield from ((opener, "click") for opener in sorted(menus, key=promise, reverse=True))
