@@ -33,7 +33,7 @@ PAGES = {
     "/pin": {"Type x into the PIN field": ["Profile PIN", "Passcode", "4-digit code"]},
     "/": {
         "Go to Sports": ["Sport", "Live sports", "All sports", "Games and matches"],
-        "Click Sign out": ["Log out", "Logout", "Sign off"],
+        "Open the TV guide": ["Guide", "TV Guide & listings", "What's on"],
     },
 }
 
@@ -56,7 +56,7 @@ def trial(tab, sentence, wordings, rng):
     wording = rng.choice(wordings)
     node = tab.live.evaluate_handle(COMMAND, ["node", old.id])
     target = tab.live.evaluate_handle(MUTATE, [node, kinds, wording, rng.randrange(1, 2**31 - 1)])
-    truth = target.evaluate('node => node && window[Symbol.for("netgent")].idOf(node)')
+    truth = target.evaluate('node => node && document[Symbol.for("netgent")].idOf(node)')
     after = scene()
     broke = not (chosen := found(action, after))
     if broke and (repaired := ground(action, after)):

@@ -115,7 +115,7 @@ class Hands:
 
     def value_of(self, element: Element) -> str | None:
         held = self._tab.command("field", element.id, element.frame)
-        return None if held is None or held["longest"] == 1 else str(held["value"])
+        return None if held is None or held["value"] is None else str(held["value"])
 
     def press(self, keys: str, element: Element | None) -> bool:
         if element:

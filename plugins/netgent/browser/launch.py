@@ -83,7 +83,7 @@ def _is_snap(path: Path) -> bool:
 def _page_script() -> str:
     folder = Path(__file__).with_name("page")
     source = "".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS)
-    return f'(() => {{ if (Symbol.for("netgent") in window) return;\n{source}}})();'
+    return f'(() => {{ if (Symbol.for("netgent") in document) return;\n{source}}})();'
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from netgent.browser.traffic import Traffic
 from netgent.states.page import Element, Page, Player
 from netgent.states.run import QoeSample
 
-COMMAND = '([name, argument]) => window[Symbol.for("netgent")]?.[name](argument)'
+COMMAND = '([name, argument]) => document[Symbol.for("netgent")]?.[name](argument)'
 NATIVE_DIALOG = -1
 """The id of the element that stands for one of the browser's own dialogs."""
 _MOST_FRAMES = 30
@@ -228,7 +228,7 @@ class Tab:
     def _holder_id(self, frame: Frame) -> int:
         if frame not in self._holders:
             with self.surviving():
-                script = 'node => window[Symbol.for("netgent")].idOf(node)'
+                script = 'node => document[Symbol.for("netgent")].idOf(node)'
                 self._holders[frame] = frame.frame_element().evaluate(script)
         return self._holders.get(frame, 0)
 

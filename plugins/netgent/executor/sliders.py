@@ -15,9 +15,8 @@ _MOST_KEYS = 400
 
 
 def is_seek(step: Slide, page: Page) -> bool:
-    words = set(canonical(step.target.label))
-    about_time = step.unit == "seconds" or words <= word_set("seeking") | {"video", "playback"}
-    return about_time and (step.unit == "seconds" or page.player is not None)
+    about_time = set(canonical(step.target.label)) <= word_set("seeking")
+    return step.unit == "seconds" or (about_time and page.player is not None)
 
 
 def _value(slider: Element, page: Page) -> float | None:

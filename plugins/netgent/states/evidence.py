@@ -151,9 +151,11 @@ def _is_shown(target: c.Target, page: Page) -> bool:
         return _has_message(target, page)
     if target.kind in ("page", "form"):
         return _is_about(target, page)
-    if target.nth is not None or (target.kind == "item" and not target.quoted):
+    if target.nth is not None or target.every or (target.kind == "item" and not target.quoted):
         listed = members(target, "see", page, NO_FOCUS)
-        return len(listed) >= abs(target.nth or 1) or (not target.label and _is_about(target, page))
+        return len(listed) >= abs(target.nth or 1) or (
+            target.nth is None and _is_about(target, page)
+        )
     least = Fit.NEARLY if target.quoted and target.kind != "heading" else Fit.MARKUP
     found = [each for each in rank(target, "see", page) if each.fit >= least]
     if target.kind == "dialog":

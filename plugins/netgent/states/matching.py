@@ -133,7 +133,7 @@ def _fit(target: Target, element: Element, purpose: Purpose, page: Page) -> int:
     if fit < Fit.PART and element.role in (*_CONTAINERS, "message") and purpose != "read":
         others = () if target.quoted else stand_ins(target.label)
         wording = f"{element.name} {element.text} {element.hints}"
-        if any(contains(wording, label) for label in (target.label, *others)):
+        if any(contains(wording, label) for label in (target.label, *target.others, *others)):
             return Fit.MARKUP
         if set(canonical(target.label)) <= set(canonical(wording)) and not target.quoted:
             return Fit.MARKUP

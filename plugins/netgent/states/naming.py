@@ -3,6 +3,8 @@
 import re
 from enum import IntEnum
 
+from msgspec.structs import replace
+
 from netgent.states.page import Element
 from netgent.workflow.cues import Target
 from netgent.workflow.words import canonical, contains, plain, stand_ins, word_set
@@ -25,6 +27,9 @@ class Fit(IntEnum):
 
 
 def name_fit(target: Target, element: Element) -> int:
+    if target.others:
+        labels = (target.label, *target.others)
+        return max(name_fit(replace(target, label=each, others=()), element) for each in labels)
     fits = [_fit(target, name) for name in element.names]
     if element.role == "field":
         if _sets_a_secret(target, element):

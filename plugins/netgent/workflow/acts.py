@@ -108,7 +108,12 @@ class Acts(Claims):
     def typing(self, parts: list[s.Step]) -> Steps:
         return parts
 
+    def named_as(self, parts: list[Part]) -> s.Step:
+        return self.named_entry(parts)
+
     def entry(self, parts: list[Any]) -> s.Step:
+        if isinstance(parts[0], s.Type):
+            return parts[0]
         return s.Type(self.text_of(parts, parts[1]), _as_field(parts[1]))
 
     def filling(self, parts: list[Any]) -> s.Step:
@@ -243,7 +248,8 @@ class Acts(Claims):
 
     def slide(self, parts: list[Any]) -> Steps:
         target, where = first(Target, parts) or SEEK_BAR, role("position", parts)
-        if target.kind in ("item", "player") and not target.label:
+        of_medium = target.label.lower() in ("", "seek", "progress", *lexicon().meanings["medium"])
+        if target.kind in ("item", "player", "slider") and of_medium and not target.scope:
             target = SEEK_BAR
         if where.role == "value" and target.kind != "slider":
             text = where.value.times if where.value.times != "1" else f"{where.value.value:g}"

@@ -92,6 +92,8 @@ class Claims(Phrases):
             target = PLAYER
         elif not target:
             raise UnreadableError
+        elif status == "checked" and target.kind in ("page", "dialog", "form", "player"):
+            status = ""
         return _signed(Shown(target, status), parts)
 
     def gone(self, parts: list[Target]) -> Cue:
@@ -108,4 +110,6 @@ class Claims(Phrases):
 
     def moment(self, parts: list[Any]) -> Cue:
         moment: Any = meant("moment", parts)
-        return _signed(Moment(moment), parts)
+        return _signed(
+            Not(Moment("signed_in")) if moment == "signed_out" else Moment(moment), parts
+        )

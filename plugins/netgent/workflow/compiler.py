@@ -148,6 +148,12 @@ class _Compiler:
             self._note(sentence, steps, describe_steps(steps))
             subject = subject_of(steps[-1:]) or subject
             for step in steps:
+                if (
+                    isinstance(step, s.Navigate)
+                    and placed
+                    and placed[-1][0] == s.Press("Control+l")
+                ):
+                    placed.pop()
                 # Enter after an address is for the address bar, which going there has pressed.
                 if not (step == s.Press("Enter") and placed and type(placed[-1][0]) is s.Navigate):
                     placed.append((rewrite(s.If, self._sending_secrets, step), sentence.line))

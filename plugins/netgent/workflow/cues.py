@@ -21,6 +21,8 @@ class Target(Struct, frozen=True, omit_defaults=True):
     scope: "Target | None" = None
     """The thing that this one is in or beside."""
     place: str = ""
+    others: tuple[str, ...] = ()
+    """Names that will do as well: "the email or username field"."""
     starts: str = ""
     ends: str = ""
     """How its name starts and ends."""

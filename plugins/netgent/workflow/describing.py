@@ -12,7 +12,11 @@ def describe_target(target: c.Target) -> str:
     words = [
         "" if nth is None else _ORDINALS.get(nth, f"number {nth}"),
         "every" * target.every,
-        f'"{target.label}"' if target.label else "",
+        " or ".join(
+            f'"{name}"'
+            for name in (target.label, *target.others)[not target.quoted and bool(target.others) :]
+            if name
+        ),
         target.noun if target.kind in ("item", "message") else target.kind,
         f"({target.noun})" if target.noun and target.kind not in ("item", "message") else "",
         f'starting "{target.starts}"' if target.starts else "",

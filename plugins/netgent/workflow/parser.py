@@ -29,6 +29,7 @@ def _terminals() -> dict[str, str]:
         rf"(?:https?:\/\/|\/|www\.|localhost[:\/]|\{{\{{[\w-]+\}}\}}[\/?#]|\d+\.\d+\.\d+\.\d+"
         rf"|[\w.-]+\.{_any_of(vocabulary.sets['domains'])}(?![\w.-])){rest}"
     )
+    kinds = _any_of(vocabulary.meanings["kind"])
     keys = _any_of(vocabulary.meanings["key"])
     modifier = _any_of(vocabulary.meanings["modifier"])
     return {
@@ -38,7 +39,7 @@ def _terminals() -> dict[str, str]:
             for name, phrases in vocabulary.meanings.items()
         },
         "WORD": rf"(?!{logic}|[{_OPENING}(])[^\s,;]*[^\s,;:](?![^\s,;:])",
-        "PROPER": r"[A-Z0-9@#][^\s,;:]*",
+        "PROPER": rf"(?!(?i:{kinds}){_WORD_END})[A-Z0-9@#][^\s,;:]*",
         "URL": url,
         "QUOTED_URL": f"[{_OPENING}]{url}[{_CLOSING}]",
         "QUOTED_KEY": rf"(?i:[{_OPENING}](?:{keys}|(?:{modifier}\+)+\w+)[{_CLOSING}])",

@@ -66,9 +66,15 @@ class Phrases(Transformer[Token, Any]):
 
     @v_args(meta=True)
     def label(self, meta: Meta, parts: list[Any]) -> Part:
-        if len(parts) > _LONGEST_LABEL:
+        text = self.written(meta)
+        # "The progress bar to 75%" is a thing and a place, however it was parsed.
+        before_particle = re.findall(r"(\w+) (?:to|in|on|up|down|off|out) ", text.lower())
+        swallows = "%" in text or any(
+            word in lexicon().meanings["kind"] for word in before_particle
+        )
+        if len(parts) > _LONGEST_LABEL or swallows:
             raise UnreadableError
-        return Part("label", self.written(meta))
+        return Part("label", text)
 
     def word(self, parts: list[Token]) -> Part:
         return Part("word", str(parts[0]))
@@ -80,7 +86,7 @@ class Phrases(Transformer[Token, Any]):
         return Part("name", " ".join(parts))
 
     def kind(self, parts: list[Token]) -> Part:
-        return Part("kind", str(parts[0]))
+        return Part("kind", str(parts[0]) if len(parts) == 1 else "")
 
     def literal(self, parts: list[Token]) -> Part:
         return Part("literal", parts[0][1:-1] if parts[0].type == "QUOTED" else str(parts[0]))
@@ -101,7 +107,9 @@ class Phrases(Transformer[Token, Any]):
         if name is not None and described:
             noun = f"{described} {noun}".strip()
         phrase = self.written(meta)
+        alternatives = re.split(" or | / ", described) if name is None else []
         return Target(
+            others=tuple(alternatives if alternatives[1:] else literals[1:]),
             phrase=literals[0] if literals and len(parts) == 1 else phrase,
             label=described if name is None else name,
             kind=kind,
@@ -131,6 +139,8 @@ class Phrases(Transformer[Token, Any]):
     def _situated(self, meta: Meta, parts: list[Any]) -> Target:
         thing, *scopes = (part for part in parts if isinstance(part, Target))
         scope = scopes[0] if scopes else None
+        if scope and thing.phrase.lower() == "list" and " of " in self.written(meta):
+            return replace(scope, every=True)
         if scope and scope.kind == "page" and not scope.quoted and scope.nth is None:
             scope = None
         phrase = self.written(meta) if scope and not thing.quoted else thing.phrase

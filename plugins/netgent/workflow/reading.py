@@ -117,6 +117,8 @@ class _Sentences(Acts):
         target = getattr(step, "target", None)
         if not target or target.scope:
             raise UnreadableError
+        if target.guessed and place.kind == "field":
+            return [replace(step, target=place), *rest]
         return [replace(step, target=replace(target, scope=place)), *rest]
 
 

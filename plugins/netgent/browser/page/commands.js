@@ -77,7 +77,10 @@ const commands = {
 
   field(id) {
     const node = nodeOf(id);
-    return node && { value: node.value ?? node.innerText, longest: node.maxLength ?? -1 };
+    if (!node) return null;
+    const longest = node.maxLength ?? -1;
+    const keepsText = longest !== 1 && !feedsEditor(node);
+    return { value: keepsText ? node.value ?? node.innerText : null, longest };
   },
 
   slider(id) {
@@ -131,4 +134,5 @@ const commands = {
 };
 
 watch(document);
-Object.defineProperty(window, Symbol.for("netgent"), { value: commands });
+// A new tab keeps its window when its first page arrives, but not its document.
+Object.defineProperty(document, Symbol.for("netgent"), { value: commands });

@@ -110,6 +110,7 @@ function namesOf(node, role) {
   }
   names.push(attribute("placeholder"), attribute("aria-placeholder"), attribute("title"),
     attribute("data-tooltip"), attribute("data-placeholder"));
+  if (node.isContentEditable && /placeholder/.test(classOf(node))) names.push(node.textContent);
   if (INPUTS.has(role) && !labelled) names.push(captionOf(node, role));
   return [...new Set(names.map((name) => squash(name)).filter(Boolean))];
 }

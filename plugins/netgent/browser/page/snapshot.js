@@ -29,6 +29,14 @@ function isTucked(node, style, box) {
   return empty || style.opacity === "0";
 }
 
+// Code editors and terminals draw their own text, and take keys through a hidden textarea.
+function feedsEditor(node) {
+  if (node.localName !== "textarea" || getComputedStyle(node).position !== "absolute") return false;
+  const editor = node.parentElement?.parentElement;
+  const tiny = Math.min(node.offsetHeight, node.parentElement?.offsetHeight) <= 2;
+  return tiny && !!editor?.checkVisibility() && editor.offsetWidth > 100 && editor.offsetHeight > 10;
+}
+
 function repeats(node) {
   const name = steadyClass(node);
   const alike = (other) => other?.localName === node.localName && steadyClass(other) === name;
@@ -136,7 +144,7 @@ function snapshot(withHidden) {
     const box = node.getBoundingClientRect();
     const hidden = above.hidden || undisplayed || isTucked(node, style, box);
     const ghost = style.opacity === "0" && !above.hidden && !undisplayed && INPUTS.has(role);
-    const seen = standsBehind || sounds || role === "file" || ghost ||
+    const seen = feedsEditor(node) || standsBehind || sounds || role === "file" || ghost ||
       (!hidden && style.visibility === "visible");
     if (!role || role === "item" || role === "section" || role === "list") {
       const implied = impliedRole(node, style, box, above);
