@@ -8,7 +8,6 @@ import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
     from netgent.browser.tab import Tab
 
 _BROWSERS = ("chromium", "google-chrome", "google-chrome-stable", "chromium-browser")
-_SCRIPTS = ("describe", "media", "activity", "snapshot", "commands")
 _NOWHERE = "http://127.0.0.1:1"
 _FLAGS = (
     # Chromium's own calls home would be in the capture, and blocking their hosts breaks sign-ins.
@@ -79,13 +77,6 @@ def _is_snap(path: Path) -> bool:
         return path.resolve().name == "snap" or b"/snap/bin/" in file.read(4096)
 
 
-@cache
-def _page_script() -> str:
-    folder = Path(__file__).with_name("page")
-    source = "".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS)
-    return f'(() => {{ if (Symbol.for("netgent") in document) return;\n{source}}})();'
-
-
 @contextmanager
 def fresh_browser(launch: Launch) -> "Iterator[Tab]":
     from playwright.sync_api import Error, sync_playwright
@@ -140,7 +131,6 @@ def fresh_browser(launch: Launch) -> "Iterator[Tab]":
             locale=settings.locale,
             storage_state=launch.login,
         )
-        context.add_init_script(_page_script())
         yield Tab(context, browser.version, settings.viewport, kill)
 
 

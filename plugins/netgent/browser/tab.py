@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -20,6 +22,14 @@ COMMAND = '([name, argument]) => document[Symbol.for("netgent")]?.[name](argumen
 NATIVE_DIALOG = -1
 """The id of the element that stands for one of the browser's own dialogs."""
 _MOST_FRAMES = 30
+_SCRIPTS = ("describe", "media", "activity", "snapshot", "commands")
+
+
+@cache
+def _page_script() -> str:
+    folder = Path(__file__).with_name("page")
+    source = "".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS)
+    return f'(() => {{ if (Symbol.for("netgent") in document) return;\n{source}}})();'
 
 
 class BrowserGoneError(Exception):
@@ -95,6 +105,7 @@ class Tab:
         self._decoder = msgspec.json.Decoder(_Report)
         self._document = ""
         self._crashed = False
+        context.add_init_script(_page_script())
         context.on("page", self._opened)
         context.on("dialog", self._asked)
         context.new_page()
@@ -207,6 +218,9 @@ class Tab:
         number = self._frames.setdefault(frame, len(self._frames))
         known, content = self._contents.get(frame, ("", None))
         if not (text := self.command("observe", {"known": known, **options}, number)):
+            # A tab opened blank keeps its window for its first page, which skips init scripts.
+            with self.surviving():
+                frame.evaluate(_page_script())
             return
         report = self._decoder.decode(text)
         content = report.content or content

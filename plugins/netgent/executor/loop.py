@@ -165,6 +165,8 @@ class _Loop:
             rules = [rule for rule in self._open_rules() if not rule.interrupt]
             choice = self._choose(rules, sight)
             stage = stage_of(run)
+            if not choice and self._performer.playback.stir():
+                continue
             if choice and choice.variant is not None:
                 skipped = [r for r in self._nfa.between(self._last, choice.rule.name) if r in rules]
                 skipped = [rule for rule in skipped if not rule.fail]

@@ -31,8 +31,8 @@ class Performer:
         self._guide = guide
         self.effects = Effects(run)
         self._controls = Controls(run, self.effects)
-        self._playback = Playback(run)
-        self._sliders = Sliders(run, self._playback)
+        self.playback = Playback(run)
+        self._sliders = Sliders(run, self.playback)
         self._picks = 0
 
     def perform(self, action: Action, others: Sequence[Action] = ()) -> Action:
@@ -93,9 +93,9 @@ class Performer:
             case s.Scroll():
                 browsing.scroll(run, step)
             case s.Media(command):
-                self._playback.command(command)
+                self.playback.command(command)
             case s.Watch(seconds):
-                self._playback.watch(None if seconds is None else float(seconds))
+                self.playback.watch(None if seconds is None else float(seconds))
             case s.Wait(seconds):
                 run.linger(float(seconds))
             case s.Expect():
@@ -158,7 +158,7 @@ class Performer:
         page = self._run.look().page
         if not is_seek(step, page):
             return False
-        return self._playback.player().native_controls and not self._run.sight.page.with_role(
+        return self.playback.player().native_controls and not self._run.sight.page.with_role(
             "slider"
         )
 
@@ -185,7 +185,7 @@ class Performer:
                 return action
             if time.monotonic() - began > run.plan.patience_s:
                 raise RunEnded(Outcome.DRIFTED, f"something is in the way of the {elements[0]}.")
-            self._playback.wake()
+            self.playback.wake()
 
     def _act(self, written: s.Step, element: Element) -> bool:
         run, controls, step = self._run, self._controls, self._run.filled(written)
@@ -212,5 +212,5 @@ class Performer:
 
     def _reach(self, action: Action, others: Sequence[Action]) -> tuple[Action, list[Element]]:
         return Reach(
-            [action, *others], self._run, self._guide, self.perform, self._playback
+            [action, *others], self._run, self._guide, self.perform, self.playback
         ).target()

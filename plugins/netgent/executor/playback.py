@@ -22,6 +22,7 @@ _COMMANDS: dict[str, tuple[tuple[str, ...], str, Callable[[Player], bool]]] = {
     "windowed": (("exit fullscreen", "fullscreen"), "Escape", lambda p: not p.fullscreen),
 }
 _MOST_TRIES = 3
+_WAKE_GAP_S = 1.0
 _RESPONSE_S = 1.5
 
 
@@ -43,11 +44,20 @@ class Playback:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._wakes = 0
+        self._woken = 0.0
 
     def wake(self) -> None:
         if shown := self._run.sight.page.player:
             self._wakes += 1
             self._run.hands.wake(shown[1], self._wakes % 2)
+
+    def stir(self) -> bool:
+        """Wakes the player now and then, since what is looked for may be one of its controls."""
+        due = self._run.sight.page.player and time.monotonic() - self._woken > _WAKE_GAP_S
+        if due:
+            self._woken = time.monotonic()
+            self.wake()
+        return bool(due)
 
     def player(self, *, may_start: bool = False) -> Player:
         run = self._run

@@ -17,7 +17,6 @@ from netgent.states.page import Element
 from netgent.states.run import Outcome
 from netgent.workflow.steps import Extract, Scroll, target_of
 
-_WAKE_GAP_S = 1.0
 _WIRING_S = 3.0
 """How long a control that is there waits for the scripts that may make it work."""
 
@@ -40,7 +39,6 @@ class Reach:
         self._playback = playback
         self._taken: set[Action] = set()
         self._asked = 0
-        self._woken = 0.0
         self._first_seen: float | None = None
 
     def target(self) -> tuple[Action, list[Element]]:
@@ -79,9 +77,8 @@ class Reach:
         run = self._run
         if onward := self._next_way():
             self._take(*onward)
-        elif run.sight.page.player and time.monotonic() - self._woken > _WAKE_GAP_S:
-            self._woken = time.monotonic()
-            self._playback.wake()
+        elif self._playback.stir():
+            return
         # A target that was found before gets the page's full patience before it is repaired.
         elif not any(action.locator for action in self._options):
             stage = stage_of(run)

@@ -63,7 +63,7 @@ def locator_for(written: Target, target: Target, purpose: Purpose, found: Candid
         key=lambda each: name_fit(target, replace(element, name=each, aliases=())),
         default="",
     )
-    if _varies(name, element, target):
+    if _varies(name, element, target) or not (name or element.hints):
         return replace(base, least_fit=min(found.fit, Fit.PART - 6))
     if any(letter.isalnum() for letter in name) or not element.hints:
         return replace(base, name=name, target=replace(written, nth=None))

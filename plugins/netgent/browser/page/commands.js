@@ -134,5 +134,4 @@ const commands = {
 };
 
 watch(document);
-// A new tab keeps its window when its first page arrives, but not its document.
 Object.defineProperty(document, Symbol.for("netgent"), { value: commands });
