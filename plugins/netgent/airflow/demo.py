@@ -27,6 +27,7 @@ from netgent.traces.store import Store, open_store
 
 Progress = Callable[[str], None]
 _LONGEST_DAG_RUN_S = 1800
+_NEWS = ("success", "failed", "up_for_retry")
 _FOREIGN = ("NETGENT_", "AWS_", "AIRFLOW")
 
 
@@ -87,10 +88,10 @@ def _run_dags(airflow: Client, home: Path, progress: Progress) -> tuple[str, str
         def look() -> str | None:
             state = airflow.ended(dag_id, run_id)
             for task in sorted(airflow.tasks(dag_id, run_id), key=lambda t: t["end_date"] or ""):
-                if task["duration"] and task["state"] != "running" and task["id"] not in shown:
-                    shown.add(task["id"])
+                if task["state"] in _NEWS and (task["id"], task["state"]) not in shown:
+                    shown.add((task["id"], task["state"]))
                     name = task["task_id"] + f"[{task['map_index']}]" * (task["map_index"] >= 0)
-                    progress(f"  {name:<34}{task['state']:<9}{task['duration']:6.1f} s")
+                    progress(f"  {name:<34}{task['state']:<13}{task['duration'] or 0:5.1f} s")
             return state
 
         progress(f"Running {dag_id}")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from netgent.browser.launch import find_browser
+from netgent.browser.launch import Launch, find_browser, fresh_browser
 from netgent.errors import InputError, NetgentError
 from netgent.network.capture import packet_capture
 from netgent.network.conditions import parse_condition
@@ -17,6 +17,7 @@ from netgent.network.isolation import isolated_network
 from netgent.network.kernel import tool_environment
 from netgent.settings import Settings
 from netgent.traces.store import open_store
+from netgent.workflow.file import BrowserSettings
 
 # For each program: its Debian package, and what does not work without it.
 _REQUIRED = {
@@ -63,9 +64,14 @@ def _program(name: str, package: str, use: str) -> str:
 def _browser() -> str:
     path = find_browser()
     answer = subprocess.run([path, "--version"], capture_output=True, text=True, timeout=60)
-    if answer.returncode:
-        raise InputError(f"{path} does not start: {answer.stderr.strip()}. Run scripts/setup.")
-    return f"{answer.stdout.strip()} at {path}"
+    try:
+        with fresh_browser(Launch(BrowserSettings())):
+            return f"{answer.stdout.strip()} at {path}"
+    except Exception as error:  # Playwright raises a bare one when its own driver cannot start.
+        raise InputError(
+            f"{path} does not start: {error} {answer.stderr.strip()}\n"
+            "Run scripts/setup. Playwright also needs the package libatomic1."
+        ) from error
 
 
 def _network() -> str:
