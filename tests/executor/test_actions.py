@@ -155,3 +155,48 @@ def test_signing_in_finds_its_way_over_three_pages_and_a_pin_of_boxes(project):
     assert [list(form.values()) for _, form in twice(project)] == [
         *(["ada@example.org"], [PASSWORD], list("0481"))
     ]
+
+
+def test_text_lists_and_headings_are_extracted(project):
+    cards = "".join(
+        f"<li class=card><h3><a href=/p/{n}>Teapot {n}</a></h3><span class=price>{n}.99</span></li>"
+        for n in (4, 5, 6)
+    )
+    nav = "<nav><ul><li><a href=/a>Home</a><li><a href=/b>Help</a></ul></nav>"
+    project.site.pages["/"] = (
+        f"{nav}<main><h1>Kitchen</h1><p id=total>3 found</p><ul class=products>{cards}</ul>"
+    )
+    project.steps(
+        "Extract every price and the product titles",
+        "Extract the total",
+        "Extract the list of products",
+    ).made()
+    lines = Path(project.replay().runs[0].uri, "extracted.jsonl").read_text().splitlines()
+    assert [[row["text"] for row in json.loads(line)["rows"]] for line in lines] == [
+        ["4.99", "5.99", "6.99"],
+        ["Teapot 4", "Teapot 5", "Teapot 6"],
+        ["3 found"],
+        ["Teapot 4 4.99", "Teapot 5 5.99", "Teapot 6 6.99"],
+    ]
+
+
+def test_branches_prompts_and_a_loop_until_in_a_single_page_app(project):
+    project.site.pages["/"] = f"""<p id=n>Step 0</p>{note("Start over", "/restart")}
+        <button onclick="n.textContent = `Step ${{++step}}`; fetch('/step', {{method: 'POST'}})">Onward</button>
+        <button onclick="fetch('/name/' + prompt('Name?'), {{method: 'POST'}})">Rename</button>
+        <script>let step = 0</script>"""
+    project.steps(
+        'If "Resume" is shown, click it, otherwise click Start over',
+        'Click Onward until the page says "Step 3"',
+        'Click Rename and answer the prompt with "Ada"',
+    )
+    assert [path for path, _ in twice(project)] == ["/restart", *["/step"] * 3, "/name/Ada"]
+
+
+def test_an_optional_step_that_comes_late_is_still_taken(project):
+    popup = f"""<dialog id=d><p>Join our newsletter</p>{note("No thanks", "/no", attributes="onpointerup=setTimeout(()=>d.close())")}</dialog>"""
+    project.site.pages["/"] = (
+        f"""<button onclick="d.showModal(); this.remove()">Browse</button>{note("Buy", "/buy")}{popup}"""
+    )
+    project.steps("If a popup appears, close it", "Click Browse", "Click Buy")
+    assert [path for path, _ in twice(project)] == ["/no", "/buy"]

@@ -7,11 +7,12 @@ import signal
 import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from netgent.errors import InputError
+from msgspec import Struct
+
+from netgent.errors import InputError, NetgentError
 from netgent.network.scratch import scratch_folder
 from netgent.workflow.file import BrowserSettings
 
@@ -46,8 +47,7 @@ exec {command} "$@"
 """
 
 
-@dataclass(frozen=True)
-class Launch:
+class Launch(Struct, frozen=True):
     settings: BrowserSettings
     enter: Sequence[str] = ()
     """Put before the browser's command, to run it inside a network."""
@@ -126,12 +126,17 @@ def fresh_browser(launch: Launch) -> "Iterator[Tab]":
                 signal.pidfd_send_signal(process, signal.SIGKILL)
 
         width, height = settings.viewport
-        context = browser.new_context(
-            viewport={"width": width, "height": height},
-            locale=settings.locale,
-            storage_state=launch.login,
-        )
-        yield Tab(context, browser.version, settings.viewport, kill)
+        try:
+            context = browser.new_context(
+                viewport={"width": width, "height": height},
+                locale=settings.locale,
+                storage_state=launch.login,
+            )
+            tab = Tab(context, browser.version, settings.viewport, kill)
+        except Error as error:
+            said_first = error.message.splitlines()[0]
+            raise NetgentError(f"The browser died as it started: {said_first}") from None
+        yield tab
 
 
 @contextmanager

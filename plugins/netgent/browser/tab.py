@@ -36,6 +36,9 @@ class BrowserGoneError(Exception):
     """The browser or its page crashed, or was killed."""
 
 
+BROWSER_ERRORS = (BrowserGoneError, Error)
+
+
 class _Content(Struct):
     title: str
     text: str

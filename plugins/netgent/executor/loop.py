@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 import msgspec
 from msgspec.structs import replace
 
-from netgent.browser.tab import BrowserGoneError, Sight, Tab
+from netgent.browser.tab import BROWSER_ERRORS, Sight, Tab
 from netgent.executor import browsing
 from netgent.executor.choice import Choice, choose, holding
 from netgent.executor.ending import RunEnded
@@ -77,7 +77,7 @@ class _Loop:
         with _watchdog(run):
             ending = self._until_ended()
             end_s = time.time()
-            with suppress(BrowserGoneError):
+            with suppress(*BROWSER_ERRORS):
                 page = run.tab.observe(final=True).page
                 if ending.outcome is not Outcome.COMPLETED:
                     self._keep_evidence(replace(page, at_start=run.at_start))
@@ -108,7 +108,7 @@ class _Loop:
                 browsing.go(run, run.plan.start_url)
                 while True:
                     self._enter(*self._await_state())
-            except BrowserGoneError:
+            except BROWSER_ERRORS:
                 run.check_time()
                 raise RunEnded(Outcome.CRASHED, "the browser crashed or was closed.") from None
         except RunEnded as ending:

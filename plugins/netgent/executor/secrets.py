@@ -39,7 +39,7 @@ class Secrets:
         self.hidden = [*values.values(), *others]
         forms = {form for value in self.hidden for form in _forms(value) if form}
         longest_first = sorted(forms, key=len, reverse=True)
-        self._pattern = re.compile("|".join(map(_whole, longest_first)) or "(?!)", re.IGNORECASE)
+        self._pattern = re.compile("|".join(map(_whole, longest_first)) or "(?!)")
 
     def mask(self, value: T) -> T:
         return (
@@ -62,6 +62,7 @@ def _forms(value: str) -> list[str]:
     as_browsers_do = quote(value, safe="/!$&'()*+,;=:@[]|^%")
     encoded = base64.b64encode(value.encode()).decode().rstrip("=")
     squashed = " ".join(value.split())
+    escaped += [re.sub("%[0-9A-F]{2}", lambda code: code[0].lower(), form) for form in escaped]
     return [value, squashed, *escaped, as_browsers_do, json.dumps(value)[1:-1], encoded]
 
 

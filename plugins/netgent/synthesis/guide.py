@@ -11,7 +11,8 @@ from netgent.executor.choice import words_fit
 from netgent.executor.ending import RunEnded
 from netgent.executor.guide import Perform, Stage
 from netgent.executor.run import Run
-from netgent.states.concrete import Action, ConcreteState, Detector, Holds, abstract
+from netgent.executor.secrets import Secrets
+from netgent.states.concrete import Action, ConcreteState, Detector, Holds, Likeness, abstract
 from netgent.states.evidence import holds, is_only_described
 from netgent.states.locating import first_target, locate
 from netgent.states.matching import NO_FOCUS
@@ -26,6 +27,7 @@ from netgent.synthesis.probing import probe, scene_of
 from netgent.workflow.cues import Shown
 from netgent.workflow.nfa import Nfa, Rule
 from netgent.workflow.steps import Expect, Goal
+from netgent.workflow.values import rewrite
 
 _AFTER_DRIFT_S = 3.0
 _NEEDS_MODEL = "Say it more simply, or set NETGENT_MODEL to let a model read it."
@@ -216,17 +218,31 @@ class Synthesizer:
     ) -> ConcreteState:
         known = self._known.get(rule.name, [])
         if done not in known:
-            done = run.plan.secrets.mask(
-                replace(done, detectors=with_entry(done.detectors, done.actions))
-            )
+            detectors = with_entry(done.detectors, done.actions)
+            done = _masked(replace(done, detectors=detectors), rule, run.plan.secrets)
         parent = entered.id if entered in known else self._parents.get(rule.name)
         means = "+".join(sorted(self._means.pop(rule.name, {"rule"})))
         tokens = self._agent.take_tokens(rule.name) if self._agent else 0
         self.visits.append(
-            Visit(rule, done, Scene(page, NO_FOCUS, run.plan.params), parent, means, tokens)
+            Visit(
+                rule,
+                done,
+                Scene(run.plan.secrets.mask(page), NO_FOCUS, run.plan.params),
+                parent,
+                means,
+                tokens,
+            )
         )
         return done
 
 
 def _is_loose_end(rule: Rule) -> bool:
     return rule.end and not rule.steps
+
+
+def _masked(state: ConcreteState, rule: Rule, secrets: Secrets) -> ConcreteState:
+    """A weak secret that is also a word of the rule stays where the state needs it."""
+
+    if secrets.mask(rule) == rule:
+        return secrets.mask(state)
+    return rewrite(Likeness, secrets.mask, state)

@@ -52,6 +52,7 @@ def _attempts(action: Action, run: Run, page: Page) -> Iterator[tuple[Element, s
         c for each in wanted for c in rank(*each, page, run.focus, hidden=True) if c.fit >= Fit.PART
     ]
     controls = page.with_role("button", "control", "link", "tab", "dropdown", "option")
+    controls += [box for box in page.with_role("checkbox") if box.expanded is not None]
     openers = [element for element in controls if _only_opens(element) and element.tag != "select"]
     for candidate in hidden[:2]:
         depth = candidate.element.shared_depth

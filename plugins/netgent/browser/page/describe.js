@@ -49,6 +49,7 @@ function roleOf(node) {
   if (tag === "select" || tag === "textarea") return TAG_ROLES[tag];
   if (node.isContentEditable) return "field";
   const role = ARIA_ROLES[node.getAttribute("role")] || TAG_ROLES[tag];
+  if (!CONTROLS.has(role) && node.matches("[aria-haspopup]:not([aria-haspopup=false])")) return "dropdown";
   if (role) return role;
   return tag === "a" && node.hasAttribute("href") ? "link" : "";
 }

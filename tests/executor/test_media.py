@@ -1,0 +1,50 @@
+import base64
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="module")
+def clip(tmp_path_factory):
+    """Twenty seconds of video, as a URL."""
+    path = tmp_path_factory.mktemp("clip") / "clip.webm"
+    source = ("-f", "lavfi", "-i", "testsrc=d=20:s=64x36:r=5")
+    subprocess.run(
+        ["ffmpeg", "-v", "error", *source, "-c:v", "libvpx", "-g", "5", path], check=True
+    )
+    return "data:video/webm;base64," + base64.b64encode(path.read_bytes()).decode()
+
+
+def positions(report):
+    lines = Path(report.runs[0].uri, "qoe.jsonl").read_text().splitlines()
+    return [json.loads(line)["position_s"] for line in lines]
+
+
+def test_a_player_with_only_the_browsers_controls_plays_seeks_and_pauses(project, clip):
+    project.site.pages["/"] = f"<video controls width=400 src={clip}></video>"
+    steps = ("Play the video", "Jump to the middle", "Watch for 1 second", "Pause the video")
+    project.steps(*steps, expect="the video is paused").made()
+    assert 11 <= positions(project.replay())[-1] < 14
+
+
+def test_a_muted_preview_is_not_the_content(project, clip):
+    project.site.pages["/"] = f"<video autoplay muted loop width=400 src={clip}></video>"
+    assert project.steps("Watch for 1 second").synthesize().outcome == "drifted"
+
+
+def test_an_advert_does_not_count_as_watching(project, clip):
+    project.site.pages["/"] = f"""<video controls width=400 src={clip}
+        ontimeupdate="badge.hidden = currentTime > 2"></video>
+        <p id=badge style="position:absolute;top:20px;left:20px">Advertisement</p>"""
+    project.steps("Watch for 1 second").made()
+    assert positions(project.replay())[-1] >= 2.7
+
+
+def test_media_that_ends_early_or_cannot_be_decoded_fails(project, clip):
+    project.site.pages["/"] = f"<video controls width=400 src={clip}></video>"
+    report = project.steps("Play the video", "Seek to 0:19", "Watch for 5 seconds").synthesize()
+    assert (report.outcome, "ended after" in report.reason) == ("failed", True)
+    project.site.pages["/"] = "<video controls width=400 src=data:video/mp4;base64,AAAA></video>"
+    assert "codec" in project.synthesize().reason
