@@ -194,7 +194,7 @@ def test_branches_prompts_and_a_loop_until_in_a_single_page_app(project):
 
 
 def test_an_optional_step_that_comes_late_is_still_taken(project):
-    popup = f"""<dialog id=d><p>Join our newsletter</p>{note("No thanks", "/no", attributes="onpointerup=setTimeout(()=>d.close())")}</dialog>"""
+    popup = f"""<dialog id=d><p>Join our newsletter</p>{note("No thanks", "/no", attributes="onpointerup='setTimeout(()=>d.close())'")}</dialog>"""
     project.site.pages["/"] = (
         f"""<button onclick="d.showModal(); this.remove()">Browse</button>{note("Buy", "/buy")}{popup}"""
     )

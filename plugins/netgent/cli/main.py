@@ -20,7 +20,6 @@ _COMMANDS = {
     "runs": "List and show traces.",
     "states": "Inspect and manage stored states.",
     "login": "Sign in by hand once, for runs to start from.",
-    "import": "Convert a file of the original NetGent.",
     "init": "Start a project of your own.",
     "lab": "Run local sites to collect from.",
     "airflow": "Run a local Airflow.",
@@ -37,8 +36,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        module = "import_" if cmd_name == "import" else cmd_name
-        command: click.Command = importlib.import_module(f"netgent.cli.{module}").command
+        command: click.Command = importlib.import_module(f"netgent.cli.{cmd_name}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

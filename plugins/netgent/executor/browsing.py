@@ -7,7 +7,8 @@ from urllib.parse import urljoin
 from netgent.executor.controls import Controls
 from netgent.executor.ending import RunEnded
 from netgent.executor.run import Run
-from netgent.states.matching import NEXT_PAGE, find
+from netgent.states.finding import find
+from netgent.states.matching import NEXT_PAGE
 from netgent.states.page import Element
 from netgent.states.run import Extract, Outcome
 from netgent.states.urls import without_values

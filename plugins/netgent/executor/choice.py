@@ -6,8 +6,9 @@ from msgspec import Struct
 
 from netgent.states.concrete import Absent, ConcreteState, Elsewhere, Holds
 from netgent.states.evidence import holds, is_literal
+from netgent.states.finding import find
 from netgent.states.locating import detects, first_target, locate
-from netgent.states.matching import Focus, find
+from netgent.states.matching import Focus
 from netgent.states.page import Page
 from netgent.workflow.cues import Shown
 from netgent.workflow.nfa import Rule

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from netgent.executor.effects import Effects
 from netgent.executor.ending import RunEnded
 from netgent.executor.run import Run
-from netgent.states.matching import find
+from netgent.states.finding import find
 from netgent.states.naming import is_opposed
 from netgent.states.page import Element
 from netgent.states.run import Outcome

@@ -1,107 +1,51 @@
 """The one loop: observe the page, enter a state whose detectors hold, run its actions, repeat."""
 
-import threading
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
-import msgspec
 from msgspec.structs import replace
 
-from netgent.browser.tab import BROWSER_ERRORS, Sight, Tab
+from netgent.browser.tab import BROWSER_ERRORS, Sight
 from netgent.executor import browsing
 from netgent.executor.choice import Choice, choose, holding
 from netgent.executor.ending import RunEnded
 from netgent.executor.guide import Guide, Stage, stage_of
 from netgent.executor.performer import Performer
-from netgent.executor.run import Plan, Run
+from netgent.executor.run import Run
 from netgent.states.advice import nothing_fits
 from netgent.states.concrete import ConcreteState, Holds
 from netgent.states.evidence import holds, is_challenge, tells_of_trouble
 from netgent.states.page import Page
 from netgent.states.program import Program
-from netgent.states.run import Event, Outcome, RunResult
+from netgent.states.run import Event, Outcome
 from netgent.workflow.describing import describe_step
 from netgent.workflow.nfa import Rule
 from netgent.workflow.steps import Answer, Expect, If, Step
 from netgent.workflow.values import fill, find_all
 
 MOST_INTERRUPTS = 200
-SNAPSHOT, SCREENSHOT = "page.json", "page.png"
-_GRACE_S = 2.0
 
 
-def execute(program: Program, plan: Plan, tab: Tab, guide: Guide | None = None) -> RunResult:
-    return _Loop(program, Run(plan, tab), guide).execute()
-
-
-@contextmanager
-def _watchdog(run: Run) -> Iterator[None]:
-    """A page that hangs blocks every call into it, so only another thread can end the run."""
-    over = threading.Event()
-
-    def watch() -> None:
-        while not over.wait(0.2):
-            if run.plan.cancelled.is_set() or time.monotonic() > run.deadline + _GRACE_S:
-                run.tab.kill()
-
-    thread = threading.Thread(target=watch, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        over.set()
-        thread.join()
-
-
-class _Loop:
+class Loop:
     def __init__(self, program: Program, run: Run, guide: Guide | None) -> None:
         self._nfa, self._run, self._guide = program.nfa, run, guide
         self._variants = {name: list(known) for name, known in program.variants.items()}
         self._filled = {n: [run.filled(v) for v in known] for n, known in self._variants.items()}
         self._rules = {rule.name: rule.filled(run.plan.params) for rule in self._nfa.states}
         self._performer = Performer(run, guide)
-        self._path: list[str] = []
+        self.path: list[str] = []
         self._visits = Counter[str]()
         self._last: str | None = None
         self._held: dict[str, tuple[str, str]] = {}
         """The states that have held ever since they were entered, and on which document."""
-        self._events: list[Event] = []
+        self.events: list[Event] = []
         self._ahead: Sequence[Step] = ()
         self._interrupted = False
         run.interrupt, run.foresees, run.tab.answer = self._cut_in, self._foresees, self._answer
 
-    def execute(self) -> RunResult:
-        run, start_s = self._run, time.time()
-        with _watchdog(run):
-            ending = self._until_ended()
-            end_s = time.time()
-            with suppress(*BROWSER_ERRORS):
-                page = run.tab.observe(final=True).page
-                if ending.outcome is not Outcome.COMPLETED:
-                    self._keep_evidence(replace(page, at_start=run.at_start))
-        result = RunResult(
-            outcome=ending.outcome,
-            reason=ending.reason,
-            start_s=start_s,
-            end_s=end_s,
-            events=tuple(sorted(self._events, key=lambda event: event.start_s)),
-            requests=run.tab.traffic.requests(),
-            extracts=tuple(run.extracts),
-        )
-        return replace(
-            run.plan.secrets.mask(result),
-            path=tuple(self._path),
-            state=run.state,
-            step=run.step,
-            qoe=tuple(run.tab.qoe),
-            watched_s=run.watched_s,
-            browser_version=run.tab.version,
-            attachments=run.attachments,
-        )
-
-    def _until_ended(self) -> RunEnded:
+    def until_ended(self) -> RunEnded:
         run, effects = self._run, self._performer.effects
         try:
             try:
@@ -119,12 +63,6 @@ class _Loop:
             return effects.unanswered_secret() or ending
         finally:
             effects.release()
-
-    def _keep_evidence(self, page: Page) -> None:
-        run, secrets = self._run, self._run.plan.secrets
-        run.attachments[SNAPSHOT] = msgspec.json.encode(secrets.mask(page.without_values()))
-        if picture := run.tab.screenshot(secrets.hidden):
-            run.attachments[SCREENSHOT] = picture
 
     def _open_rules(self, *, passed_over: bool = False) -> list[Rule]:
         rules = self._nfa.available(self._last, self._visits)
@@ -292,7 +230,7 @@ class _Loop:
 
     def _enter(self, rule: Rule, state: ConcreteState, why: str, cutting_in: bool = False) -> None:
         run, page, name = self._run, self._run.sight.page, rule.name
-        self._path.append(name)
+        self.path.append(name)
         self._visits[name] += 1
         run.state, run.step = name, None
         if rule.interrupt and self._visits[name] > MOST_INTERRUPTS:
@@ -314,7 +252,7 @@ class _Loop:
             finished = ending.outcome is Outcome.COMPLETED
             raise
         finally:
-            self._events.append(
+            self.events.append(
                 Event("state", name, began_s, time.time(), detail=why or None, revision=state.id)
             )
             if finished and self._guide:
@@ -352,7 +290,7 @@ class _Loop:
             yield
         finally:
             detail = describe_step(self._run.filled(step))
-            self._events.append(Event("action", state, began_s, time.time(), kind, detail))
+            self.events.append(Event("action", state, began_s, time.time(), kind, detail))
 
     def _foresees(self, page: Page) -> bool:
         """Only a cue that says what the trouble looks like counts, not one for any page."""

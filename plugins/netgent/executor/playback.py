@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from netgent.executor.ending import RunEnded
 from netgent.executor.run import Run
-from netgent.states.matching import find, rank
+from netgent.states.finding import find
+from netgent.states.matching import rank
 from netgent.states.naming import Fit
 from netgent.states.page import Element, Page, Player
 from netgent.states.run import Outcome

@@ -9,7 +9,7 @@ import msgspec
 
 from netgent.browser.launch import fresh_browser
 from netgent.errors import InputError
-from netgent.executor.loop import SNAPSHOT, execute
+from netgent.executor.execution import SNAPSHOT, execute
 from netgent.executor.pace import Pace
 from netgent.executor.secrets import Secrets
 from netgent.network.capture import packet_capture

@@ -5,8 +5,8 @@ import time
 from msgspec.structs import replace
 
 from netgent.browser.launch import fresh_browser
+from netgent.executor.execution import SCREENSHOT, execute
 from netgent.executor.guide import Guide
-from netgent.executor.loop import SCREENSHOT, execute
 from netgent.executor.pace import Pace
 from netgent.network.conditions import Condition
 from netgent.pipeline.jobs import Job, Report, RunReport

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from netgent.states.evidence import holds
+from netgent.states.finding import find
 from netgent.states.locating import first_target, purpose_of
-from netgent.states.matching import find, leader, rank, usable_for
+from netgent.states.matching import leader, rank, usable_for
 from netgent.states.page import Page
 from netgent.workflow.nfa import Rule
 from netgent.workflow.steps import Step, target_of

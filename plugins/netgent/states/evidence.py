@@ -4,7 +4,8 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from netgent.states.matching import NO_FOCUS, find, members, rank
+from netgent.states.finding import find, members
+from netgent.states.matching import NO_FOCUS, rank
 from netgent.states.naming import Fit
 from netgent.states.page import CHROME, Element, Page
 from netgent.workflow import cues as c

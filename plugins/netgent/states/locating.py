@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from netgent.states.concrete import Absent, Detector, Elsewhere, Holds, Locator, Present
 from netgent.states.evidence import holds
+from netgent.states.finding import find, members
 from netgent.states.lists import by_shape, distinct, pick
-from netgent.states.matching import Candidate, Focus, Purpose, find, leader, members, narrow, rank
+from netgent.states.matching import Candidate, Focus, Purpose, leader, narrow, rank
 from netgent.states.naming import Fit, name_fit
 from netgent.states.page import Element, Page
 from netgent.workflow import steps as s

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from netgent.states.concrete import Action, Locator
+from netgent.states.finding import find
 from netgent.states.locating import locate, locator_for, purpose_of
-from netgent.states.matching import NEXT_PAGE, Candidate, Focus, Purpose, find, rank
+from netgent.states.matching import NEXT_PAGE, Candidate, Focus, Purpose, rank
 from netgent.states.naming import Fit
 from netgent.states.page import INERT, Element, Page
 from netgent.synthesis.rematch import is_neighbour, likeness_of, rematch
