@@ -1,4 +1,4 @@
-"""SmolLM2-1.7B-Instruct under llama.cpp, on loopback. `python -m benchmarks._smollm` installs it."""
+"""SmolLM2-1.7B-Instruct under llama.cpp. `python -m benchmarks._smollm` installs it."""
 
 import json
 from contextlib import contextmanager

@@ -34,7 +34,8 @@ with sync_playwright() as playwright:
     page.wait_for_function("document.querySelector('video').currentTime > 0")
     seek = page.get_by_role("slider", name="Seek")
     seek.click(position={"x": seek.bounding_box()["width"] * 0.75, "y": 2})
-    page.wait_for_function("(v => v.currentTime > 299 && !v.seeking)(document.querySelector('video'))")
+    moved = "(v => v.currentTime > 299 && !v.seeking)(document.querySelector('video'))"
+    page.wait_for_function(moved)
     browser.close()
 """
 

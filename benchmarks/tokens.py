@@ -69,7 +69,8 @@ def cost(label, workflow, env, **site_options):
         report = synthesize(Job(workflow), settings)
         confirmed = report.ok and site.visits()[-1].played_s(295) > 0
         print(
-            f"{label}: {report.outcome}, confirmed {confirmed}, {report.model_calls} calls, {report.tokens} tokens {report.reason}"
+            f"{label}: {report.outcome}, confirmed {confirmed}, "
+            f"{report.model_calls} calls, {report.tokens} tokens {report.reason}"
         )
         if site_options:
             print(
@@ -78,7 +79,8 @@ def cost(label, workflow, env, **site_options):
             site.switch(**site_options)
             report = synthesize(Job(workflow), settings)
             print(
-                f"  Repair of {report.repaired}: {report.outcome}, {report.tokens} tokens {report.reason}"
+                f"  Repair of {report.repaired}: {report.outcome}, "
+                f"{report.tokens} tokens {report.reason}"
             )
 
 

@@ -23,7 +23,8 @@ def test_a_form_of_every_kind_of_control(project):
         <fieldset><legend>Size</legend><label><input type=radio name=size value=s>Small</label>
         <label><input type=radio name=size value=l>Large</label></fieldset>
         <label>Level <input type=range name=level min=0 max=200></label>
-        <label>Photo <input type=file name=photo hidden></label><button>Save changes</button></form>"""
+        <label>Photo <input type=file name=photo hidden></label>
+        <button>Save changes</button></form>"""
     project.steps(
         'Fill in the first name with Ada and the last name with "O\'Neil"',
         'Type "Zoë, 数学 <b>" into the About box',
@@ -44,7 +45,8 @@ def test_icons_divs_menus_and_custom_dropdowns(project):
         <div class=m>Products<ul><li>{note("Pricing", "/pricing")}</ul></div><br><br><br>
         <button aria-expanded=false onclick="more.hidden ^= 1">More</button>
         <div id=more hidden>{note("Archive", "/archive")}</div>
-        <span id=l>Colour</span><div role=combobox aria-labelledby=l onclick="o.hidden ^= 1">Red</div>
+        <span id=l>Colour</span>
+        <div role=combobox aria-labelledby=l onclick="o.hidden ^= 1">Red</div>
         <p>Far below</p><div role=listbox id=o hidden>{note("Red", "/red", "div", "role=option")}
         {note("Blue", "/blue", "div", "role=option")}</div>"""
     project.steps(
@@ -182,7 +184,8 @@ def test_text_lists_and_headings_are_extracted(project):
 
 def test_branches_prompts_and_a_loop_until_in_a_single_page_app(project):
     project.site.pages["/"] = f"""<p id=n>Step 0</p>{note("Start over", "/restart")}
-        <button onclick="n.textContent = `Step ${{++step}}`; fetch('/step', {{method: 'POST'}})">Onward</button>
+        <button onclick="n.textContent = `Step ${{++step}}`;
+            fetch('/step', {{method: 'POST'}})">Onward</button>
         <button onclick="fetch('/name/' + prompt('Name?'), {{method: 'POST'}})">Rename</button>
         <script>let step = 0</script>"""
     project.steps(
@@ -194,9 +197,9 @@ def test_branches_prompts_and_a_loop_until_in_a_single_page_app(project):
 
 
 def test_an_optional_step_that_comes_late_is_still_taken(project):
-    popup = f"""<dialog id=d><p>Join our newsletter</p>{note("No thanks", "/no", attributes="onpointerup='setTimeout(()=>d.close())'")}</dialog>"""
-    project.site.pages["/"] = (
-        f"""<button onclick="d.showModal(); this.remove()">Browse</button>{note("Buy", "/buy")}{popup}"""
-    )
+    decline = note("No thanks", "/no", attributes="onpointerup='setTimeout(()=>d.close())'")
+    popup = f"<dialog id=d><p>Join our newsletter</p>{decline}</dialog>"
+    project.site.pages["/"] = f"""<button onclick="d.showModal(); this.remove()">Browse</button>
+        {note("Buy", "/buy")}{popup}"""
     project.steps("If a popup appears, close it", "Click Browse", "Click Buy")
     assert [path for path, _ in twice(project)] == ["/no", "/buy"]

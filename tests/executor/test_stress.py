@@ -42,14 +42,11 @@ def test_an_overlay_that_comes_mid_form_cuts_in_and_the_run_resumes(project):
         "type=password", "type=password oninput='this.oninput=null;banner()'"
     )
     site.pages = {"/": form + BANNER, "/session": check_password, "/home": "<h1>Hello</h1>"}
-    rules = (
-        """
+    rules = """
         states:
-          - {name: In, when: the sign-in form is shown, do: "%s"}
+          - {name: In, when: a sign-in form is shown, do: "Log in with {{email}} and {{password}}"}
           - {name: Done, when: the page says "Hello", end: true}
         """
-        % SIGN_IN_STEPS
-    )
     without_a_rule = project.write(rules).synthesize()
     assert without_a_rule.outcome == "drifted"
     assert site.posts() == []

@@ -199,7 +199,8 @@ class Tab:
             title=content.title,
             text=" ".join(texts),
             hints=content.hints,
-            elements=tuple(elements),
+            # The same tuple for an unchanged page lets its index be used again.
+            elements=tuple(own if len(elements) == len(own := found[0][3]) else elements),
             players=tuple(replace(p, frame=n) for report, _, n, _ in found for p in report.media),
             document=top.document,
             viewport=self._viewport,
@@ -261,7 +262,7 @@ class Tab:
         return None
 
     def saved_state(self) -> object:
-        """The cookies and storage, even once every window is closed. None if the browser is gone."""
+        """The cookies and storage, even with every window closed. None if the browser is gone."""
         with suppress(Error):
             return self.context.storage_state(indexed_db=True)
         return None

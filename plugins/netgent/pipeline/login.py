@@ -17,7 +17,7 @@ from netgent.settings import Settings
 
 
 def login(job: Job, settings: Settings, finished: Callable[[], bool]) -> Path:
-    """Shows the start page until `finished` or the window is closed, then saves the browser's state."""
+    """Shows the start page until `finished` or its window closes, then saves the login."""
     stage = Stage(replace(job, headed=True), settings)
 
     def visit() -> object:

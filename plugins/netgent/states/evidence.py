@@ -5,9 +5,10 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from netgent.states.finding import find, members
+from netgent.states.index import index_of
 from netgent.states.matching import NO_FOCUS, rank
 from netgent.states.naming import Fit
-from netgent.states.page import CHROME, Element, Page
+from netgent.states.page import CHROME, Page
 from netgent.workflow import cues as c
 from netgent.workflow.values import find_all
 from netgent.workflow.words import canonical, contains, mentions, stand_ins, word_set
@@ -19,7 +20,7 @@ _SIGN_IN = canonical("sign in")
 def holds(cue: c.Cue, page: Page) -> bool:
     match cue:
         case c.Says(text, "page"):
-            return contains(page.text, text) or any(contains(e.name, text) for e in _captions(page))
+            return contains(page.text, text) or contains(index_of(page).captions, text)
         case c.Says(text, "title"):
             return contains(page.title, text)
         case c.Says(text, where):
@@ -101,10 +102,6 @@ def is_challenge(page: Page) -> bool:
     return mentions(f"{page.title} {short} {frames}", "challenges")
 
 
-def _captions(page: Page) -> list[Element]:
-    return page.with_role("button", "field")
-
-
 def _is_signed_in(page: Page) -> bool:
     names = {canonical(e.name) for e in page.with_role("link", "button", "option")}
     asked = any(field.tag == "password" for field in page.with_role("field"))
@@ -179,7 +176,7 @@ def _has_message(target: c.Target, page: Page) -> bool:
     wanted = set(canonical(f"{target.label} {target.noun}")) - {"message", "notification", "toast"}
     if wanted & word_set("alarming"):
         return bool(complaints(page))
-    good = [text for text in notices(page) if text not in complaints(page)]
+    good = sorted(set(notices(page)) - complaints(page))
     if wanted <= {"success", "confirmation"}:
         marked = [e for e in page.with_role("message") if contains(e.hints, "success")]
         headings = [e.name for e in page.with_role("heading")]

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from netgent.states.concrete import Absent, Detector, Elsewhere, Holds, Locator, Present
 from netgent.states.evidence import holds
 from netgent.states.finding import find, members
+from netgent.states.index import index_of
 from netgent.states.lists import by_shape, distinct, pick
 from netgent.states.matching import Candidate, Focus, Purpose, leader, narrow, rank
 from netgent.states.naming import Fit, name_fit
@@ -83,8 +84,8 @@ def _varies(name: str, element: Element, target: Target) -> bool:
 def locate(locator: Locator, page: Page, focus: Focus) -> list[Element]:
     """One element, or all of them for a target such as "every price". The locator is filled."""
     target, purpose = locator.target, locator.purpose
-    pool = page.with_role(locator.role)
     if locator.shape:
+        pool = page.with_role(locator.role)
         items = distinct(narrow(target, _of_shape(pool, locator.shape), page, focus))
         if target.every or (target.nth is None and len(items) == 1):
             return items
@@ -97,11 +98,8 @@ def locate(locator: Locator, page: Page, focus: Focus) -> list[Element]:
         fits = found and found.fit >= locator.least_fit and found.element.role == locator.role
         return [found.element] if found and fits else []
     hints = set(locator.hints.split())
-    pool = [
-        e
-        for e in pool
-        if plain(locator.name) in map(plain, e.names or ("",)) and hints <= set(e.hints.split())
-    ]
+    named = index_of(page).by_name.get((locator.role, plain(locator.name)), ())
+    pool = [element for element in named if hints <= set(element.hints.split())]
     if target.scope and not set(canonical(target.phrase)) <= set(canonical(locator.name)):
         pool = narrow(target, pool, page, focus)
     if target.nth is not None:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from netgent.states.index import index_of
 from netgent.states.lists import by_shape, pick
 from netgent.states.naming import Fit, is_opposed, name_fit
 from netgent.states.page import CHROME, CONTROLS, Element, Page
@@ -88,7 +89,10 @@ def rank(
     """Everything that could be meant, best first."""
     costs, kind_costs = _PURPOSES[purpose], _KINDS.get(target.kind)
     candidates = []
-    for element in page.elements:
+    phrases = (target.label, target.phrase, *target.others, *stand_ins(target.label))
+    # A script without spaces has no words to look up.
+    worded = target.label and all(phrase.isascii() for phrase in phrases[: 2 + len(target.others)])
+    for element in index_of(page).mentioning(phrases) if worded else page.elements:
         if element.hidden != hidden or element.role not in costs:
             continue
         if element.within_control and purpose not in ("see", "read"):
@@ -222,19 +226,22 @@ def _beside_closest(
 ) -> list[Element]:
     """A name may also be mentioned far from its own row."""
     depths = [max(anchor.shared_depth(element) for element in pool) for anchor in anchors]
-    in_rows = [a for a in anchors if any(row.holds(a) for row in _rows(page, pool))]
+    rows = _rows(page, pool)
+    in_rows = [anchor for anchor in anchors if not rows.isdisjoint(anchor.ancestry())]
     closest = [a for a, depth in zip(anchors, depths, strict=True) if depth == max(depths)]
-    return [element for anchor in in_rows or closest for element in _beside(anchor, pool, page)]
+    return [
+        element for anchor in in_rows or closest for element in _beside(anchor, pool, page, rows)
+    ]
 
 
-def _beside(anchor: Element, pool: Sequence[Element], page: Page) -> list[Element]:
+def _beside(anchor: Element, pool: Sequence[Element], page: Page, rows: set[str]) -> list[Element]:
     """The nearest, unless reaching it passes another of the anchor's kind: the next row."""
     if anchor.role in ("dialog", "form", "menu", "item", "table"):
         return []
     depth = max(anchor.shared_depth(element) for element in pool)
     ancestor = anchor.ancestor(depth)
     nearest = [element for element in pool if element.path.startswith(ancestor)]
-    if any(row.holds(anchor) and not row.holds(nearest[0]) for row in _rows(page, pool)):
+    if not rows.isdisjoint(anchor.ancestry() - nearest[0].ancestry()):
         return []
     alike = [e for e in page.with_role(anchor.role) if e.shape == anchor.shape and e is not anchor]
     alike = [e for e in alike if e.path.startswith(ancestor) and e.name != anchor.name]
@@ -249,10 +256,14 @@ def _beside(anchor: Element, pool: Sequence[Element], page: Page) -> list[Elemen
     return [element for element in nearest if start < order.get(element.key, -1) < end]
 
 
-def _rows(page: Page, pool: Sequence[Element]) -> list[Element]:
-    """The items of each list in which some item holds one of `pool`."""
-    groups = by_shape(page.with_role("item"))
-    return [row for g in groups if any(r.holds(e) for r in g for e in pool) for row in g]
+def _holders(pool: Sequence[Element]) -> set[str]:
+    return {path for element in pool for path in element.ancestry()}
+
+
+def _rows(page: Page, pool: Sequence[Element]) -> set[str]:
+    """The paths of the items of each list in which some item holds one of `pool`."""
+    holders, groups = _holders(pool), by_shape(page.with_role("item"))
+    return {row.path for group in groups if any(r.path in holders for r in group) for row in group}
 
 
 def _rows_holding(one: Element, other: Element, page: Page) -> bool:
@@ -260,8 +271,10 @@ def _rows_holding(one: Element, other: Element, page: Page) -> bool:
 
 
 def _in_nth_item(scope: Target, pool: Sequence[Element], page: Page, focus: Focus) -> list[Element]:
+    holders = _holders(pool)
+
     def filled(group: list[Element]) -> tuple[int, int]:
-        return sum(any(item.holds(e) for e in pool) for item in group), -len(group[0].path)
+        return sum(item.path in holders for item in group), -len(group[0].path)
 
     groups = [group for group in by_shape(page.with_role("item")) if filled(group)[0]]
     if scope.nth is None:

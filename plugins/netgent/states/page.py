@@ -1,11 +1,16 @@
 """A page at one moment, as plain data."""
 
+import threading
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from netgent.states.urls import without_values
+
+T = TypeVar("T")
 
 CONTROLS = frozenset(
     {"button", "link", "tab", "option", "checkbox", "radio", "dropdown", "control"}
@@ -73,6 +78,10 @@ class Element(Struct, frozen=True, omit_defaults=True):
         differing = (n for n, (a, b) in enumerate(zip(mine, theirs, strict=False)) if a != b)
         return next(differing, min(len(mine), len(theirs)))
 
+    def ancestry(self) -> set[str]:
+        """The paths of all that holds it, its own included."""
+        return {self.path[: n + 1] for n, sign in enumerate(self.path) if sign == "."}
+
     def ancestor(self, depth: int) -> str:
         return "".join(f"{part}." for part in self.path.split(".")[:-1][:depth])
 
@@ -128,7 +137,10 @@ class Page(Struct, frozen=True, omit_defaults=True):
         return replace(self, url=without_values(self.url), elements=tuple(elements))
 
     def with_role(self, *roles: str) -> list[Element]:
-        return [e for e in self.elements if e.role in roles and not e.hidden]
+        def visible() -> list[Element]:
+            return [e for e in self.elements if e.role in roles and not e.hidden]
+
+        return list(memo(self, roles, visible))
 
     def element(self, key: tuple[int, int]) -> Element | None:
         return next((e for e in self.elements if e.key == key and not e.hidden), None)
@@ -146,3 +158,22 @@ class Page(Struct, frozen=True, omit_defaults=True):
             return not player.own_camera, element.box[2] * element.box[3], player.advancing
 
         return max(pairs, key=prominence, default=None)
+
+
+class _Latest(threading.local):
+    elements: tuple[Element, ...] = ()
+    results: dict[Hashable, Any] = {}  # noqa: RUF012
+
+
+_latest = _Latest()
+
+
+def memo(page: Page, key: Hashable, compute: Callable[[], T]) -> T:
+    """Keeps what was worked out from the elements that a thread last looked at."""
+    if _latest.elements is not page.elements or not page.elements:
+        _latest.elements, _latest.results = page.elements, {}
+    results = _latest.results
+    if key not in results:
+        results[key] = compute()
+    result: T = results[key]
+    return result

@@ -7,17 +7,25 @@ from functools import cache, lru_cache
 from netgent.workflow.lexicon import lexicon
 
 Words = tuple[str, ...]
+_LONGEST_NAME = 500
 
 
-@lru_cache(maxsize=50_000)
-def tokens(text: str) -> Words:
+def _split(text: str) -> Words:
     folded = unicodedata.normalize("NFKC", text).casefold()
     found = re.findall(r"[^\W_]+", re.sub("['’]", "", folded))  # noqa: RUF001
     return tuple(found or folded.split())
 
 
 def plain(text: str) -> str:
-    return " ".join(tokens(text))
+    return _plain_name(text) if len(text) <= _LONGEST_NAME else _plain_page(text)
+
+
+def _plain(text: str) -> str:
+    return " ".join(_split(text))
+
+
+# A page's whole text is large and ever changing, so few of those are kept.
+_plain_name, _plain_page = lru_cache(50_000)(_plain), lru_cache(4)(_plain)
 
 
 def _stem(word: str) -> str:
@@ -30,7 +38,7 @@ def _stem(word: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def stems(text: str) -> Words:
-    return tuple(map(_stem, tokens(text)))
+    return tuple(map(_stem, _split(text)))
 
 
 @cache

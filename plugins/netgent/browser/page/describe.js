@@ -95,7 +95,8 @@ function namesOf(node, role) {
   const referred = (attribute("aria-labelledby") || "").split(/\s+/)
     .map((id) => id && root.getElementById?.(id)).filter(Boolean);
   const names = [referred.map((label) => spoken(label)).join(" "), attribute("aria-label")];
-  for (const label of node.labels || []) names.push(spoken(label));
+  // Looking up labels walks the whole document, and a button seldom has one.
+  for (const label of (INPUTS.has(role) || node.id) && node.labels || []) names.push(spoken(label));
   const labelled = names.some((name) => squash(name));
   if (role === "button" && node.localName === "input") {
     names.push(node.value || attribute("alt") || node.type);
