@@ -113,7 +113,8 @@ def fresh_browser(launch: Launch) -> "Iterator[Tab]":
                 f"The browser did not start: {(said or [error.message])[0].strip()[:300]}\n"
                 "  `netgent doctor` says what is missing."
             ) from None
-        process = os.pidfd_open(int(pid_file.read_text()))
+        pid = int(pid_file.read_text())
+        process = os.open(f"/proc/{pid}", os.O_RDONLY)
         stack.callback(os.close, process)
 
         @stack.callback
@@ -122,8 +123,10 @@ def fresh_browser(launch: Launch) -> "Iterator[Tab]":
                 browser.close()
 
         def kill() -> None:
-            with suppress(ProcessLookupError):
-                signal.pidfd_send_signal(process, signal.SIGKILL)
+            with suppress(ProcessLookupError, FileNotFoundError):
+                # This fails once the browser is gone, even if another process has taken its id.
+                os.stat("stat", dir_fd=process)
+                os.kill(pid, signal.SIGKILL)
 
         width, height = settings.viewport
         try:
