@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from netgent.workflow import steps as s
 from netgent.workflow.claims import Claims
-from netgent.workflow.cues import Cue, Moment, Target
+from netgent.workflow.cues import Cue, Moment, Shown, Target
 from netgent.workflow.lexicon import lexicon
 from netgent.workflow.phrases import IT, Part, UnreadableError, first, meaning, meant, role
 from netgent.workflow.values import PLACEHOLDER
@@ -52,7 +52,9 @@ class Acts(Claims):
     def nothing(self, _: list[Any]) -> Steps:
         return []
 
-    def open_in_tab(self, parts: list[Target]) -> Steps:
+    def open_in_tab(self, parts: list[Any]) -> Steps:
+        if url := role("url", parts):
+            return [s.Travel("open_tab"), s.Navigate(url)]
         return [s.Click(parts[0], "new_tab")]
 
     def travel(self, parts: list[Token]) -> Steps:
@@ -66,7 +68,9 @@ class Acts(Claims):
 
     def go(self, parts: list[Target]) -> Steps:
         target = parts[0]
-        if target.every:
+        # "Switch to the second tab" may mean the browser's or the page's.
+        by_place = target.kind == "tab" and target.nth and "switch" in self.source.lower()
+        if target.every or by_place:
             raise UnreadableError
         if param := PLACEHOLDER.fullmatch(target.label):
             named_so = {"url", "uri", "link", "website", "site"} & set(param[1].lower().split("_"))
@@ -291,6 +295,20 @@ class Acts(Claims):
 
     def expect(self, parts: list[Cue]) -> Steps:
         return [s.Expect(parts[0])]
+
+    def ensure(self, parts: list[Cue]) -> Steps:
+        cue = parts[0]
+        if isinstance(cue, Shown) and cue.status in ("checked", "unchecked"):
+            return [s.Tick(cue.target, cue.status == "checked")]
+        commands: dict[str, Any] = {
+            "playing": "play",
+            "paused": "pause",
+            "muted": "mute",
+            "unmuted": "unmute",
+        }
+        if isinstance(cue, Shown) and cue.status in commands:
+            return [s.Media(commands[cue.status])]
+        return self.expect(parts)
 
     def awaited(self, parts: list[Any]) -> Steps:
         if parts[-1] == Moment("start"):

@@ -51,6 +51,9 @@ class Claims(Phrases):
             raise UnreadableError
         return _signed(Either(tuple(texts)) if joins == {"or"} else all_of(texts), parts)
 
+    def says_unquoted(self, parts: list[Any]) -> Cue:
+        return Says(str(parts[0]))
+
     def also(self, _: list[Any]) -> Part:
         return Part("and", True)
 
@@ -88,7 +91,9 @@ class Claims(Phrases):
         status, target = meant("status", parts) or "", first(Target, parts)
         if status in ("playing", "paused", "ended", "muted", "unmuted"):
             if target and target != IT and target.kind not in ("item", "player"):
-                raise UnreadableError
+                if status != "playing":
+                    raise UnreadableError
+                return _signed(Shown(target), parts)
             target = PLAYER
         elif not target:
             raise UnreadableError

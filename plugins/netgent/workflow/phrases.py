@@ -69,8 +69,10 @@ class Phrases(Transformer[Token, Any]):
         text = self.written(meta)
         # "The progress bar to 75%" is a thing and a place, however it was parsed.
         before_particle = re.findall(r"(\w+) (?:to|in|on|up|down|off|out) ", text.lower())
-        swallows = "%" in text or any(
-            word in lexicon().meanings["kind"] for word in before_particle
+        swallows = (
+            "%" in text
+            or text.startswith("of ")
+            or any(word in lexicon().meanings["kind"] for word in before_particle)
         )
         if len(parts) > _LONGEST_LABEL or swallows:
             raise UnreadableError
@@ -139,6 +141,14 @@ class Phrases(Transformer[Token, Any]):
     def _situated(self, meta: Meta, parts: list[Any]) -> Target:
         thing, *scopes = (part for part in parts if isinstance(part, Target))
         scope = scopes[0] if scopes else None
+        if scope and thing.label and not (thing.kind or thing.quoted or scope.label):
+            # With no article, "Log in button" is one thing, not a log in a button.
+            text = self.written(meta)
+            joined = re.search(
+                rf"({re.escape(thing.label)} (?i:in|on)) {re.escape(scope.phrase)}$", text
+            )
+            if joined:
+                return replace(scope, phrase=joined[0], label=joined[1], nth=thing.nth)
         if scope and thing.phrase.lower() == "list" and " of " in self.written(meta):
             return replace(scope, every=True)
         if scope and scope.kind == "page" and not scope.quoted and scope.nth is None:
@@ -163,7 +173,7 @@ class Phrases(Transformer[Token, Any]):
         """A kind or scope that only the last one has is shared: "the A and B boxes"."""
         last = parts[-1]
         if len(parts) > 1 and parts[0].every:
-            parts = [replace(part, every=True) for part in parts]
+            parts = [replace(part, every=part.phrase.endswith("s")) for part in parts]
             last = parts[-1]
         shared = [
             replace(

@@ -13,7 +13,7 @@ _BREAK = re.compile(
     rf"({_QUOTED}|\([^()]*[^\d()][^()]*\))|(?:^|\n)[ \t]*(?:{_MARKER}|[-*•](?=\s))"
     rf"|\s(?:\[\d+\]|\d{{1,2}}\)(?=\s))|{_ABBREVIATED}[.!]+(?:\s+{_MARKER}|(?=\s|$))|\n"
 )
-_ASIDE = re.compile(rf"({_QUOTED})|\s*\(([^()]*)\)")
+_ASIDE = re.compile(rf"({_QUOTED})|(?:^|\s+)\(([^()]*)\)")
 _STRAIGHT = str.maketrans("“”„«»‘’\u00a0", '"""""\'\' ')  # noqa: RUF001
 
 
@@ -59,8 +59,9 @@ def without_hints(sentence: str) -> str:
         if aside in ("optional", *(f"if {word}" for word in vocabulary.words["available"])):
             return " if present"
         words = set(re.findall(r"[\w']+", aside))
-        advises = aside.startswith(tuple(f"{word} " for word in vocabulary.words["hint"]))
+        if aside.startswith(("do not ", "don't ", "no need ")):
+            return ""
         decides = not words.isdisjoint(vocabulary.sets["deciding"]) or re.search(r"\d|\{\{", aside)
-        return "" if "trigger" in words or (advises and not decides) else found[0]
+        return "" if "trigger" in words or not decides else found[0]
 
     return _ASIDE.sub(keep, sentence).strip()

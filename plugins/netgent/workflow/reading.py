@@ -40,10 +40,17 @@ class _Sentences(Acts):
 
     def branch(self, parts: list[Any]) -> Steps:
         test, steps, *otherwise = parts
-        if test.cue == _AVAILABLE:
+        unnamed = isinstance(test.cue, Shown) and test.cue.target.phrase in (
+            "button",
+            "link",
+            "field",
+            "option",
+        )
+        if test.cue == _AVAILABLE or (unnamed and not test.cue.status):
             if not steps or not (target := s.target_of(steps[0])):
                 raise UnreadableError
             asked = isinstance(steps[0], s.Type)
+            target = (target.scope or target) if isinstance(steps[0], s.Answer) else target
             test = replace(test, cue=Shown(target, "asked" if asked else ""))
         return [replace(test, steps=tuple(steps), otherwise=tuple(self.run(otherwise)))]
 
@@ -110,7 +117,7 @@ class _Sentences(Acts):
 
     def placed(self, parts: list[Any]) -> Steps:
         place, (step, *rest) = parts[0], parts[1] or [None]
-        if step is None:
+        if step is None or place.every:
             raise UnreadableError
         if place.kind == "page":
             return [step, *rest]
@@ -158,6 +165,9 @@ def _resolve(steps: tuple[s.Step, ...], subject: Target | None) -> tuple[s.Step,
             bodies = (_resolve(body, inner) for body in (step.steps, step.otherwise))
             step = s.If(cue, next(bodies), next(bodies), step.whenever)
         else:
+            if isinstance(step, s.Repeat):
+                step = replace(step, steps=_resolve(step.steps, subject))
+                subject = subject_of(step.steps) or subject
             step = rewrite(Target, meant, step)
             subject = subject_of(step) or subject
         resolved.append(step)
