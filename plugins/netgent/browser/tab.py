@@ -134,12 +134,13 @@ class Tab:
         with suppress(Error):
             dialog.accept(text or dialog.default_value) if accept else dialog.dismiss()
 
-    def switch(self, *, newest: bool) -> bool:
+    def switch(self, way: str) -> bool:
         tabs = self.context.pages
-        here = tabs.index(self.live)
-        if len(tabs) < 2 or (not newest and here == 0):
+        before = max(tabs.index(self.live) - 1, 0)
+        if way == "newest_tab" and len(tabs) < 2:
             return False
-        chosen = tabs[-1] if newest else tabs[here - 1]
+        # Closing a tab has already led back, so that is no failure.
+        chosen = tabs[{"newest_tab": -1, "first_tab": 0, "previous_tab": before}[way]]
         self._tabs = [*(tab for tab in self._tabs if tab is not chosen), chosen]
         chosen.bring_to_front()
         return True

@@ -28,8 +28,8 @@ def go(run: Run, url: str) -> None:
 def travel(run: Run, way: str, url: str = "") -> None:
     was = run.sight.page
     run.tab.prompt_now()
-    if way in ("newest_tab", "previous_tab"):
-        if not any(run.tab.switch(newest=way == "newest_tab") for _ in run.looks()):
+    if way in ("newest_tab", "previous_tab", "first_tab"):
+        if not any(run.tab.switch(way) for _ in run.looks()):
             raise RunEnded(Outcome.FAILED, "there is no other tab to switch to.")
     elif way == "close_tab" and len(run.tab.context.pages) == 1:
         raise RunEnded(Outcome.FAILED, "this is the only tab. To end the run, say: Stop.")

@@ -60,6 +60,13 @@ def in_order(elements: Sequence[Element], page: Page) -> list[Element]:
 def find(target: Target, purpose: Purpose, page: Page, focus: Focus = NO_FOCUS) -> Candidate | None:
     """The element that the target surely means."""
     counted = target.nth is not None or target.every
+    if target.kind == "item" and not (counted or target.label) and purpose in ("click", "choose"):
+        # "Open the profile" most likely means a control called Profile.
+        called = leader(
+            rank(Target(target.noun, target.noun, scope=target.scope), purpose, page, focus)
+        )
+        if called and called.fit >= Fit.SAME:
+            return replace(called, fit=Fit.WHOLE)
     if not counted and (target.label or target.kind != "item"):
         return leader(rank(target, purpose, page, focus)) or _only_one(target, purpose, page, focus)
     if target.nth is not None:

@@ -55,6 +55,8 @@ def locator_for(written: Target, target: Target, purpose: Purpose, found: Candid
     counted = (target.nth is not None and found.fit != Fit.WHOLE) or target.every
     if placeholders((written.label, written.starts, written.ends)):
         return replace(base, least_fit=min(found.fit, Fit.SAME - 2))
+    if found.fit == Fit.WHOLE and not (counted or target.label):
+        return replace(base, name=element.name, target=replace(written, nth=None))
     if counted or not target.label:
         listed = target.kind in ("", "item", "link") and not target.quoted
         if listed and element.role != "player":

@@ -26,6 +26,8 @@ def field_for(name: str) -> Target:
 
 
 def _as_field(target: Target) -> Target:
+    if target.kind in ("dialog", "form", "page"):
+        raise UnreadableError
     if target.kind == "item" and not target.quoted:
         return Target(target.phrase, target.phrase, scope=target.scope)
     return target
@@ -43,8 +45,27 @@ class Acts(Claims):
             raise UnreadableError
         return bare
 
+    def _within_page(self, parts: list[Any]) -> None:
+        if role("panel", parts):
+            raise UnreadableError
+
     def act(self, parts: list[Any]) -> Steps:
-        return list(parts[0])
+        return [self._with_names(step) for step in parts[0]]
+
+    def _with_names(self, step: s.Step) -> s.Step:
+        """With no article, the word for a kind of thing is a name: "Go to Movies"."""
+
+        def named(target: Target) -> Target:
+            articles = "|".join(lexicon().words["the"])
+            described = re.search(rf"\b({articles}) {re.escape(target.phrase)}", self.source, re.I)
+            if target.label or target.nth is not None or target.starts or target.ends or described:
+                return target
+            word = target.phrase.split()[0] if target.scope else target.phrase
+            return replace(target, label=word, kind="", noun="") if target.kind else target
+
+        if isinstance(step, s.Click):
+            return replace(step, target=named(step.target))
+        return replace(step, option=named(step.option)) if isinstance(step, s.Choose) else step
 
     def navigate(self, parts: list[Part]) -> Steps:
         return [s.Navigate(parts[0].value)]
@@ -237,16 +258,19 @@ class Acts(Claims):
         return Part("extent", (parts[0], meant("distance", parts)))
 
     def scroll(self, parts: list[Any]) -> Steps:
+        self._within_page(parts)
         direction: Any = meant("direction", parts) or "down"
         return [s.Scroll(direction, *role("extent", parts, ()))]
 
     def scroll_share(self, parts: list[Any]) -> Steps:
+        self._within_page(parts)
         return [s.Scroll(amount=role("fraction", parts), unit="fraction")]
 
     def scroll_to(self, parts: list[Any]) -> Steps:
         return [s.Scroll(target=parts[-1])]
 
     def browse(self, parts: list[Any]) -> Steps:
+        self._within_page(parts)
         direction: Any = meant("direction", parts) or "down"
         return [s.Scroll(direction, role("seconds", parts), "seconds")]
 

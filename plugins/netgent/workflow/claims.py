@@ -1,5 +1,6 @@
 """Turns what a sentence claims of a page into cues."""
 
+import re
 from typing import Any
 
 from lark import Token
@@ -24,6 +25,10 @@ def _signed(cue: Cue, parts: list[Any]) -> Cue:
 def _shown(target: Target) -> Cue:
     if target.quoted and target.kind in ("", "text", "message") and not target.scope:
         return Says(target.label)
+    if not (target.kind or target.scope) and (
+        said := re.fullmatch(r"(?:text|words?) (.+)", target.label)
+    ):
+        return Says(said[1])
     if target.kind == "item" and not target.label and target.noun in ("video", "stream"):
         return Shown(PLAYER if target.nth is None and target.phrase[-1] != "s" else target)
     return Shown(target)

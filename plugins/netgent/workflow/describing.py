@@ -8,7 +8,16 @@ _ORDINALS = {0: "a random", -1: "the last", 1: "the first", 2: "the second", 3: 
 
 
 def describe_target(target: c.Target) -> str:
-    nth = target.nth
+    nth, scope = target.nth, target.scope
+    plain = not (target.every or nth is not None or target.noun)
+    if (
+        scope
+        and plain
+        and target.phrase != target.label
+        and not (target.kind or target.quoted or scope.kind or scope.quoted)
+    ):
+        # A control that has the whole phrase as its name wins.
+        return f'"{target.phrase}" (or else "{target.label}" in {describe_target(scope)})'
     words = [
         "" if nth is None else _ORDINALS.get(nth, f"number {nth}"),
         "every" * target.every,

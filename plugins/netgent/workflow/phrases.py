@@ -71,7 +71,7 @@ class Phrases(Transformer[Token, Any]):
         before_particle = re.findall(r"(\w+) (?:to|in|on|up|down|off|out) ", text.lower())
         swallows = (
             "%" in text
-            or text.startswith("of ")
+            or text.startswith(("of ", "to ", "up ", "in ", "on ", "for ", "by "))
             or any(word in lexicon().meanings["kind"] for word in before_particle)
         )
         if len(parts) > _LONGEST_LABEL or swallows:
@@ -108,7 +108,9 @@ class Phrases(Transformer[Token, Any]):
         noun = role("noun", parts, "") or (word.lower() if kind in ("item", "message") else "")
         if name is not None and described:
             noun = f"{described} {noun}".strip()
-        phrase = self.written(meta)
+        phrase, nth = self.written(meta), role("nth", parts)
+        if kind == "item" and described.lower() == "top" and nth is None:
+            described, nth = "", 1
         alternatives = re.split(" or | / ", described) if name is None else []
         return Target(
             others=tuple(alternatives if alternatives[1:] else literals[1:]),
@@ -117,7 +119,7 @@ class Phrases(Transformer[Token, Any]):
             kind=kind,
             noun=noun,
             quoted=bool(literals),
-            nth=role("nth", parts),
+            nth=nth,
         )
 
     @v_args(meta=True)
@@ -247,6 +249,12 @@ class Phrases(Transformer[Token, Any]):
             units = reversed(where.split(":"))
             where = Part("seconds", Amount(sum(int(n) * 60.0**i for i, n in enumerate(units))))
         return Part("position", where)
+
+    def surface(self, parts: list[Any]) -> Part:
+        """Only the page itself is scrolled, so a sentence about one of its panels is left open."""
+        if meant("kind", parts) in ("section", "dialog", "menu", "field", "dropdown"):
+            return Part("panel", True)
+        return Part("surface", True)
 
     def medium(self, parts: list[Token]) -> Part:
         return Part("medium", str(parts[0]).lower())

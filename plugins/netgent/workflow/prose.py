@@ -55,11 +55,16 @@ def without_hints(sentence: str) -> str:
     def keep(found: re.Match[str]) -> str:
         if found[1]:
             return found[0]
+        if PLACEHOLDER.fullmatch(found[2]):
+            return f" {found[2]}"
+        # "English (CC)" is a name.
+        if re.fullmatch(r"[A-Z]\w*", found[2]) and found[2] != "Optional":
+            return found[0]
         aside = found[2].strip().lower()
         if aside in ("optional", *(f"if {word}" for word in vocabulary.words["available"])):
             return " if present"
         words = set(re.findall(r"[\w']+", aside))
-        if aside.startswith(("do not ", "don't ", "no need ")):
+        if aside.startswith(("do not ", "don't ", "no need ", "use ")):
             return ""
         decides = not words.isdisjoint(vocabulary.sets["deciding"]) or re.search(r"\d|\{\{", aside)
         return "" if "trigger" in words or not decides else found[0]

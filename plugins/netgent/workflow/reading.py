@@ -122,9 +122,11 @@ class _Sentences(Acts):
         if place.kind == "page":
             return [step, *rest]
         target = getattr(step, "target", None)
+        if isinstance(step, s.Choose) and not target:
+            return [replace(step, target=place), *rest]
         if not target or target.scope:
             raise UnreadableError
-        if target.guessed and place.kind == "field":
+        if target.guessed and place.kind in ("field", ""):
             return [replace(step, target=place), *rest]
         return [replace(step, target=replace(target, scope=place)), *rest]
 

@@ -23,7 +23,16 @@ class Navigate(Tagged, frozen=True):
 
 
 class Travel(Tagged, frozen=True):
-    way: Literal["back", "forward", "reload", "newest_tab", "previous_tab", "close_tab", "open_tab"]
+    way: Literal[
+        "back",
+        "forward",
+        "reload",
+        "newest_tab",
+        "previous_tab",
+        "first_tab",
+        "close_tab",
+        "open_tab",
+    ]
 
 
 class Click(Tagged, frozen=True):
