@@ -7,15 +7,13 @@ from lark import Token
 from msgspec.structs import replace
 
 from netgent.workflow import steps as s
-from netgent.workflow.claims import Claims
 from netgent.workflow.cues import Cue, Moment, Shown, Target
 from netgent.workflow.lexicon import lexicon
+from netgent.workflow.motions import Motions, Steps
 from netgent.workflow.phrases import IT, Part, UnreadableError, first, meaning, meant, role
 from netgent.workflow.values import PLACEHOLDER
 from netgent.workflow.words import canonical
 
-Steps = list[s.Step]
-SEEK_BAR = Target("slider", kind="slider", guessed=True)
 _ANY_FIELD = Target("field", kind="field", guessed=True)
 _MOST_PAGES = s.Amount(1000)
 
@@ -33,7 +31,7 @@ def _as_field(target: Target) -> Target:
     return target
 
 
-class Acts(Claims):
+class Acts(Motions):
     def text_of(self, parts: list[Any], target: Target | None) -> str:
         """Bare words may name a parameter. Those that name the field are no value."""
         if (text := role("value", parts, role("literal", parts))) is not None:
@@ -44,10 +42,6 @@ class Acts(Claims):
         if target is None or set(canonical(bare)) & set(canonical(target.phrase)):
             raise UnreadableError
         return bare
-
-    def _within_page(self, parts: list[Any]) -> None:
-        if role("panel", parts):
-            raise UnreadableError
 
     def act(self, parts: list[Any]) -> Steps:
         return [self._with_names(step) for step in parts[0]]
@@ -253,69 +247,6 @@ class Acts(Claims):
         if parts[0].role == "bare" and "." not in file:
             raise UnreadableError
         return [s.Upload(file, first(Target, parts) or _ANY_FIELD)]
-
-    def extent(self, parts: list[Any]) -> Part:
-        return Part("extent", (parts[0], meant("distance", parts)))
-
-    def scroll(self, parts: list[Any]) -> Steps:
-        self._within_page(parts)
-        direction: Any = meant("direction", parts) or "down"
-        return [s.Scroll(direction, *role("extent", parts, ()))]
-
-    def scroll_share(self, parts: list[Any]) -> Steps:
-        self._within_page(parts)
-        return [s.Scroll(amount=role("fraction", parts), unit="fraction")]
-
-    def scroll_to(self, parts: list[Any]) -> Steps:
-        return [s.Scroll(target=parts[-1])]
-
-    def browse(self, parts: list[Any]) -> Steps:
-        self._within_page(parts)
-        direction: Any = meant("direction", parts) or "down"
-        return [s.Scroll(direction, role("seconds", parts), "seconds")]
-
-    def slide(self, parts: list[Any]) -> Steps:
-        target, where = first(Target, parts) or SEEK_BAR, role("position", parts)
-        of_medium = target.label.lower() in ("", "seek", "progress", *lexicon().meanings["medium"])
-        if target.kind in ("item", "player", "slider") and of_medium and not target.scope:
-            target = SEEK_BAR
-        if where.role == "value" and target.kind != "slider":
-            text = where.value.times if where.value.times != "1" else f"{where.value.value:g}"
-            return [s.Choose(Target(text, text, quoted=True), target)]
-        if where.role == "seconds" and target.kind != "slider":
-            raise UnreadableError
-        return [s.Slide(target, where.value, where.role)]
-
-    click_at = slide
-
-    def seek(self, parts: list[Any]) -> Steps:
-        if role("position", parts).role == "value":
-            raise UnreadableError
-        return self.slide(parts)
-
-    def skip(self, parts: list[Any], sign: int = 1) -> Steps:
-        amount = role("seconds", parts)
-        sign = -1 if meant("direction", parts) in ("up", "left") else sign
-        return [s.Slide(SEEK_BAR, replace(amount, value=sign * amount.value), "seconds", True)]
-
-    def rewind(self, parts: list[Any]) -> Steps:
-        return self.skip(parts, -1)
-
-    def media(self, parts: list[Any]) -> Steps:
-        command: Any = meant("media", parts) or meant("transport", parts)
-        return [s.Media(command)]
-
-    def play_item(self, parts: list[Any]) -> Steps:
-        target, seconds = parts[0], role("seconds", parts)
-        if not (target.kind == "item" or target.quoted or target.label[:1].isupper()):
-            raise UnreadableError
-        return [s.Click(target), s.Media("play"), *([s.Watch(seconds)] if seconds else [])]
-
-    def watch(self, parts: list[Any]) -> Steps:
-        return [s.Watch(role("seconds", parts))]
-
-    def wait(self, parts: list[Any]) -> Steps:
-        return [s.Wait(role("seconds", parts))]
 
     def expect(self, parts: list[Cue]) -> Steps:
         return [s.Expect(parts[0])]

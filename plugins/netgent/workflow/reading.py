@@ -7,8 +7,9 @@ from lark.exceptions import UnexpectedInput, VisitError
 from msgspec.structs import replace
 
 from netgent.workflow import steps as s
-from netgent.workflow.acts import Acts, Steps
+from netgent.workflow.acts import Acts
 from netgent.workflow.cues import Cue, Moment, Not, Question, Says, Shown, Target
+from netgent.workflow.motions import Steps
 from netgent.workflow.parser import parser
 from netgent.workflow.phrases import IT, Part, UnreadableError, role
 from netgent.workflow.prose import without_hints
