@@ -19,6 +19,7 @@ lint: setup
 # One benchmark that fails does not keep the others from running.
 bench: lab
 	$(BIN)/python -m benchmarks.hosts install
+	$(BIN)/python -m benchmarks._smollm
 	@failed=; for name in $(BENCHMARKS); do \
 		echo "== $$name"; $(OFFLINE) $(BIN)/python -m benchmarks.$$name || failed="$$failed $$name"; \
 	done; [ -z "$$failed" ] || { echo "Failed:$$failed"; exit 1; }

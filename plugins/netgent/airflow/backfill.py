@@ -25,7 +25,7 @@ FORM = {
     "versions": Param(
         {},
         type="object",
-        description='Oldest first for each app: {"wagtail": {"4.2": {"base_url": "https://..."}}}',
+        description='Oldest first for each app: {"my-app": {"4.2": {"base_url": "https://..."}}}',
     ),
     "conditions": Param(
         ["unshaped"],

@@ -72,7 +72,7 @@ class Campaign(Struct, frozen=True, kw_only=True):
     dataset: dict[str, str] = {}
     """The `label` and `split` of the dataset that follows, where they are given."""
     places: dict[str, str] = {}
-    """`file:line` for each key and each entry under one, such as `versions.wagtail`."""
+    """`file:line` for each key and each entry under one, such as `versions.my-app`."""
 
     def lane(self, category: str | None) -> Lane:
         return lane_of(category, self.pools, self.queues)
