@@ -8,7 +8,7 @@ demo: setup
 	$(BIN)/netgent demo
 
 test: lab lint
-	$(OFFLINE) $(BIN)/pytest
+	$(OFFLINE) $(BIN)/pytest -m "not slow"
 
 lint: setup
 	$(OFFLINE) $(BIN)/ruff check
@@ -20,7 +20,8 @@ lint: setup
 bench: lab
 	$(BIN)/python -m benchmarks.hosts install
 	$(BIN)/python -m benchmarks._smollm
-	@failed=; for name in $(BENCHMARKS); do \
+	@failed=; $(OFFLINE) $(BIN)/pytest -m slow || failed=slow-tests; \
+	for name in $(BENCHMARKS); do \
 		echo "== $$name"; $(OFFLINE) $(BIN)/python -m benchmarks.$$name || failed="$$failed $$name"; \
 	done; [ -z "$$failed" ] || { echo "Failed:$$failed"; exit 1; }
 

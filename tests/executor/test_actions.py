@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from tests.sites import PASSWORD, SIGN_IN_STEPS, check_password, note
 
 
@@ -37,6 +39,7 @@ def test_a_form_of_every_kind_of_control(project):
     ]
 
 
+@pytest.mark.slow
 def test_icons_divs_menus_and_custom_dropdowns(project):
     project.site.pages[
         "/"
@@ -78,6 +81,7 @@ def test_a_row_is_told_by_its_text_and_never_by_its_neighbours(project):
     assert project.site.posts() == ["/Beta", "/Beta", "/Alpha"]
 
 
+@pytest.mark.slow
 def test_the_nth_and_a_seeded_random_item_follow_changing_content(project):
     def stories(*names):
         items = "".join(
@@ -98,6 +102,7 @@ def test_the_nth_and_a_seeded_random_item_follow_changing_content(project):
     assert picks[0] == picks[1] != picks[2]
 
 
+@pytest.mark.slow
 def test_loops_dialogs_new_tabs_and_downloads(project):
     project.site.pages = {
         "/": """<button onclick="n.textContent += '!'; fetch('/more',{method:'POST'})">More</button>
@@ -117,6 +122,7 @@ def test_loops_dialogs_new_tabs_and_downloads(project):
     assert "Accept the dialog" in project.steps("Click Clear").synthesize().reason
 
 
+@pytest.mark.slow
 def test_a_table_is_extracted_over_its_pages_into_the_trace(project):
     def page(form):
         n = int(form.get("p", 1))
@@ -130,6 +136,7 @@ def test_a_table_is_extracted_over_its_pages_into_the_trace(project):
     assert rows == [{"Name": f"Item {n}", "Price": f"{n}.50"} for n in (1, 2, 3)]
 
 
+@pytest.mark.slow
 def test_browsing_a_feed_loads_more_of_it(project):
     project.site.pages["/"] = """<div id=f style="height:1500px"></div><script>onscroll = () => {
         if (scrollY + 1000 > f.offsetHeight) { f.style.height = f.offsetHeight + 700 + "px";
@@ -159,6 +166,7 @@ def test_signing_in_finds_its_way_over_three_pages_and_a_pin_of_boxes(project):
     ]
 
 
+@pytest.mark.slow
 def test_text_lists_and_headings_are_extracted(project):
     cards = "".join(
         f"<li class=card><h3><a href=/p/{n}>Teapot {n}</a></h3><span class=price>{n}.99</span></li>"
@@ -182,6 +190,7 @@ def test_text_lists_and_headings_are_extracted(project):
     ]
 
 
+@pytest.mark.slow
 def test_branches_prompts_and_a_loop_until_in_a_single_page_app(project):
     project.site.pages["/"] = f"""<p id=n>Step 0</p>{note("Start over", "/restart")}
         <button onclick="n.textContent = `Step ${{++step}}`;
@@ -196,6 +205,7 @@ def test_branches_prompts_and_a_loop_until_in_a_single_page_app(project):
     assert [path for path, _ in twice(project)] == ["/restart", *["/step"] * 3, "/name/Ada"]
 
 
+@pytest.mark.slow
 def test_an_optional_step_that_comes_late_is_still_taken(project):
     decline = note("No thanks", "/no", attributes="onpointerup='setTimeout(()=>d.close())'")
     popup = f"<dialog id=d><p>Join our newsletter</p>{decline}</dialog>"

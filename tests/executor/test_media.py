@@ -22,6 +22,7 @@ def positions(report):
     return [json.loads(line)["position_s"] for line in lines]
 
 
+@pytest.mark.slow
 def test_a_player_with_only_the_browsers_controls_plays_seeks_and_pauses(project, clip):
     project.site.pages["/"] = f"<video controls width=400 src={clip}></video>"
     steps = ("Play the video", "Jump to the middle", "Watch for 1 second", "Pause the video")
@@ -34,6 +35,7 @@ def test_a_muted_preview_is_not_the_content(project, clip):
     assert project.steps("Watch for 1 second").synthesize().outcome == "drifted"
 
 
+@pytest.mark.slow
 def test_an_advert_does_not_count_as_watching(project, clip):
     project.site.pages["/"] = f"""<video controls width=400 src={clip}
         ontimeupdate="badge.hidden = currentTime > 2"></video>
@@ -42,6 +44,7 @@ def test_an_advert_does_not_count_as_watching(project, clip):
     assert positions(project.replay())[-1] >= 2.7
 
 
+@pytest.mark.slow
 def test_media_that_ends_early_or_cannot_be_decoded_fails(project, clip):
     project.site.pages["/"] = f"<video controls width=400 src={clip}></video>"
     report = project.steps("Play the video", "Seek to 0:19", "Watch for 5 seconds").synthesize()

@@ -8,6 +8,7 @@ from tests.sites import SIGN_IN_STEPS, check_password, note, serve, sign_in_page
 CAPTCHA = "<h1>One more step</h1><p>Confirm that you are not a robot.</p>"
 
 
+@pytest.mark.slow
 def test_what_is_not_drift_has_its_own_outcome_and_is_not_repaired(project):
     site = project.site
     site.pages = {"/": "<a href=/next>Onward</a>", "/next": note("Finish", "/go")}
@@ -40,6 +41,7 @@ def test_a_page_that_hangs_times_out(project, page):
     assert project.steps("Click Start").synthesize(timeout_s=1).outcome == "timed_out"
 
 
+@pytest.mark.slow
 def test_a_slow_page_is_not_drift(project):
     project.site.pages = {
         "/": "<a href=/next>Onward</a>",
@@ -52,6 +54,7 @@ def test_a_slow_page_is_not_drift(project):
     assert project.replay().ok
 
 
+@pytest.mark.slow
 def test_a_button_that_does_nothing_does_not_complete_beside_a_ticking_clock(project):
     clock = "<p id=c>0</p><script>setInterval(() => c.textContent++, 300)</script>"
     project.site.pages["/"] = f"<button>Save</button>{clock}"
@@ -78,6 +81,7 @@ def test_a_form_that_is_not_taken_does_not_complete(project, field, answer, outc
     )
 
 
+@pytest.mark.slow
 def test_a_write_that_fails_behind_the_page_does_not_complete(project):
     project.site.pages = {
         "/": note("Like", "/like"),
@@ -97,6 +101,7 @@ def test_a_state_that_comes_round_too_often_is_stuck(project):
     assert (report.outcome, report.runs[-1].path) == ("stuck", ("Queue", "Queue"))
 
 
+@pytest.mark.slow
 def test_a_fail_state_never_met_before_still_fails_a_replay(project):
     project.site.pages = {
         "/": sign_in_page(),

@@ -71,6 +71,7 @@ def test_going_to_a_new_look_and_back_costs_one_repair_of_one_state(made):
     assert second.state.actions[:2] == first.state.actions[:2]
 
 
+@pytest.mark.slow
 def test_a_failed_repair_keeps_the_last_good_program_and_leaves_a_report(made):
     before, old = revisions(made), made.site.pages["/"]
     made.site.pages["/"] = sign_in_page("<button>Close my account</button>")
@@ -83,12 +84,14 @@ def test_a_failed_repair_keeps_the_last_good_program_and_leaves_a_report(made):
     assert made.replay().ok
 
 
+@pytest.mark.slow
 def test_editing_a_rule_makes_that_rule_alone_and_workflows_of_an_app_share_the_rest(made):
     edited = RULES.replace("Choose the profile {{profile}}", "Click Bob").replace("Done", "Over")
     made.write(edited)
     assert changes(made.made()) == (("Profile",), ())
 
 
+@pytest.mark.slow
 def test_a_quoted_cue_follows_a_rewording_but_not_a_change_of_meaning(made):
     made.site.pages["/home"] = profiles("Who is watching?")
     assert changes(made.made()) == ((), ("Profile",))
@@ -113,6 +116,7 @@ def test_a_branch_too_rare_to_meet_again_is_made_from_its_snapshot(made):
     assert list(pin_revision().proofs) == ["live"]
 
 
+@pytest.mark.slow
 def test_a_control_that_stood_beside_a_removed_one_does_not_take_its_place(project):
     project.site.pages["/"] = note("Save", "/save") + note("Save as template", "/template")
     project.steps("Click Save").made()
@@ -122,6 +126,7 @@ def test_a_control_that_stood_beside_a_removed_one_does_not_take_its_place(proje
 
 
 @pytest.mark.skipif(closeness("a", ["b"]) is None, reason="needs `netgent embeddings`")
+@pytest.mark.slow
 def test_a_link_is_found_by_meaning_only_if_it_leads_where_the_workflow_goes_on(project):
     links = "<a href=/1>Weather</a> <a href=/2>Films</a> <a href=/3>Recipes</a>"
     project.site.pages = {"/": links, "/2": note("Watch trailer", "/trailer")}

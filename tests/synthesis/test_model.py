@@ -44,6 +44,7 @@ def test_a_model_is_asked_only_what_is_unsure_sees_no_secret_and_is_not_needed_a
     assert project.made().model_calls == 0, "the answer is cached by content"
 
 
+@pytest.mark.slow
 def test_an_open_goal_is_pursued_step_by_step_and_replays_without_the_model(project, model):
     def script(request):
         asked = question(request)
@@ -65,6 +66,7 @@ def test_an_open_goal_is_pursued_step_by_step_and_replays_without_the_model(proj
     assert project.site.posts() == ["/saver", "/ok"] * 3
 
 
+@pytest.mark.slow
 def test_prose_and_cues_that_the_grammar_cannot_read_are_compiled_by_the_model(project, model):
     def script(request):
         asked = question(request)
@@ -98,6 +100,7 @@ def test_prose_and_cues_that_the_grammar_cannot_read_are_compiled_by_the_model(p
         ([], "10", "NETGENT_TOKEN_BUDGET"),
     ],
 )
+@pytest.mark.slow
 def test_a_models_failures_are_retried_within_bounds_then_reported(
     project, model, answers, budget, reason
 ):

@@ -30,7 +30,12 @@ _FLAGS = (
     "--use-fake-device-for-media-stream",
     "--use-fake-ui-for-media-stream",
 )
-_SILENCED_FEATURES = "AutofillServerCommunication,NetworkTimeServiceQuerying,DnsOverHttpsUpgrade"
+_SILENCED_FEATURES = (
+    "AutofillServerCommunication,NetworkTimeServiceQuerying,DnsOverHttpsUpgrade,"
+    # The browser's own toolbar is made of web pages, which take a third of its start-up.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,"
+    "PreloadTopChromeWebUI"
+)
 _INHERITED = ("PATH", "HOME", "LANG", "TZ", "DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR")
 # Chromium heeds only the last --disable-features, so ours are added to Playwright's.
 _WRAPPER = """#!/bin/sh
