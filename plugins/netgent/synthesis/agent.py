@@ -12,7 +12,7 @@ from netgent.states.concrete import Action, Detector, Holds, Present, abstract
 from netgent.states.evidence import holds
 from netgent.states.lists import by_shape, distinct, pick
 from netgent.states.locating import purpose_of
-from netgent.states.matching import usable_for
+from netgent.states.matching import is_secret, usable_for
 from netgent.states.page import Element
 from netgent.states.run import Outcome
 from netgent.synthesis.digest import Digest, digest_of, landmarks
@@ -93,6 +93,9 @@ class Agent:
         pool = [
             e for e in usable_for(purpose, scene.page) if not _unasked_harm(e.name, target.phrase)
         ]
+        if any(field.tag == "password" for field in pool):
+            # A password typed into a plain field would be shown, and perhaps sent, as plain text.
+            pool = [e for e in pool if (e.tag == "password") == is_secret(target)]
         if action.likeness and not placeholders(action.step):
             pool = [e for e in pool if not is_neighbour(action.likeness, e)]
         seen = self._see(run, pool, target.phrase)
