@@ -56,6 +56,7 @@ class _Report(Struct):
     reacted: bool
     rejected: str
     pressed: bool
+    missed: bool
     media: tuple[Player, ...]
     samples: tuple[QoeSample, ...]
 
@@ -67,6 +68,8 @@ class Sight(Struct, frozen=True):
     reacted: bool = False
     """Whether the page changed after the last click or key."""
     pressed: bool = False
+    missed: bool = False
+    """The last click landed beside its target."""
     rejected: str = ""
     """Why the browser would not send a form."""
     oversized: bool = False
@@ -212,6 +215,7 @@ class Tab:
             parsed=top.ready != "loading",
             still_s=min(report.still_s for report in reports),
             reacted=any(report.reacted for report in reports),
+            missed=any(report.missed for report in reports),
             pressed=any(report.pressed for report in reports),
             rejected=next((report.rejected for report in reports if report.rejected), ""),
             oversized=content.oversized,

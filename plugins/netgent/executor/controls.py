@@ -47,7 +47,7 @@ class Controls:
             if apart or (element.region == "dialog") != (field.region == "dialog"):
                 before, field = replace(before, field=None), None
         sends = element.submits or bool(field and button and not toggles)
-        effects.confirm(before, f"clicking the {element}", needed=not idle, sends=sends)
+        effects.confirm(before, f"clicking the {element}", needed=not idle, sends=sends, aimed=True)
         if how == "new_tab":
             self._await(lambda: run.sight.page.document != before.page.document, "no tab opened")
         if how == "download":

@@ -65,12 +65,20 @@ class Effects:
         return sight.reacted or opened or self.moved_on(before, sight) or bool(self._caused(before))
 
     def confirm(
-        self, before: Before, what: str, *, needed: bool = True, sends: bool = False
+        self,
+        before: Before,
+        what: str,
+        *,
+        needed: bool = True,
+        sends: bool = False,
+        aimed: bool = False,
     ) -> None:
         """Waits for the page's answer to a gesture. `sends` is for one that may send a form."""
         run = self._run
         reacted = not needed
         for sight in run.looks(min(run.plan.patience_s, _REACTION_S), alone=True):
+            if aimed and sight.missed and not self.moved_on(before, sight):
+                raise IgnoredError(Outcome.DRIFTED, f"{what} missed it.")
             reacted = reacted or self.happened(before, sight) or bool(sends and sight.rejected)
             arrived = sight.page.document != before.page.document and sight.parsed
             if reacted and (arrived or (run.quiet(0.04) if sends else not run.busy)):

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from itertools import count
 
 from msgspec.structs import replace
 
@@ -23,6 +24,7 @@ from netgent.workflow.cues import Moment, Not, Shown
 from netgent.workflow.describing import describe_cue
 
 MOST_ROUNDS = 10_000
+_LEAST_ATTEMPTS = 3
 
 
 class Performer:
@@ -177,15 +179,16 @@ class Performer:
         if target and 0 in (target.nth, target.scope and target.scope.nth):
             self._picks += 1
             run.focus = replace(run.focus, draw=run.plan.pace.draw(str(self._picks)))
-        while True:
+        for attempt in count(1):
             action, elements = self._reach(action, others)
             if all(self._act(action.step, element) for element in elements):
                 run.typed_before = isinstance(action.step, s.Type)
                 run.focus = replace(run.focus, passed=0)
                 return action
-            if time.monotonic() - began > run.plan.patience_s:
-                raise RunEnded(Outcome.DRIFTED, f"something is in the way of the {elements[0]}.")
+            if attempt >= _LEAST_ATTEMPTS and time.monotonic() - began > run.plan.patience_s:
+                break
             self.playback.wake()
+        raise RunEnded(Outcome.DRIFTED, f"something is in the way of the {elements[0]}.")
 
     def _act(self, written: s.Step, element: Element) -> bool:
         run, controls, step = self._run, self._controls, self._run.filled(written)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from netgent.states.concrete import Likeness
 from netgent.states.matching import Candidate, Focus, Purpose, leader, narrow, rank
-from netgent.states.naming import Fit, is_opposed
+from netgent.states.naming import Fit, is_opposed, name_fit
 from netgent.states.page import CONTROLS, Element, Page
 from netgent.states.urls import without_values
 from netgent.workflow.cues import Target
@@ -73,6 +73,10 @@ def is_neighbour(likeness: Likeness, element: Element) -> bool:
     return bool(element.name) and _known_as(element) in likeness.neighbours
 
 
+def _by_markup_alone(candidate: Candidate, target: Target) -> bool:
+    return not name_fit(target, replace(candidate.element, hints=""))
+
+
 def rematch(
     likeness: Likeness, target: Target, purpose: Purpose, page: Page, focus: Focus
 ) -> Candidate | None:
@@ -89,7 +93,11 @@ def rematch(
         element, alike = candidate.element, similarity(old, candidate.element)
         inert = element.role not in CONTROLS and old.role in CONTROLS
         fits = candidate.fit >= Fit.NEARLY or alike >= _ALIKE
-        if fits and not (inert or is_neighbour(likeness, element)):
+        # An id outlives its field, so it does not count against a name that says otherwise.
+        same_type = element.tag == old.tag and old.tag in ("email", "password")
+        renamed = element.role == "field" and element.name and element.name != old.name
+        inherited = renamed and _by_markup_alone(candidate, target) and not same_type
+        if fits and not (inert or inherited or is_neighbour(likeness, element)):
             bonus = round(_SIMILARITY_POINTS * alike)
             scored.append(replace(candidate, score=candidate.score + bonus))
     return leader(sorted(scored, key=lambda candidate: -candidate.score))

@@ -8,10 +8,14 @@ const activity = {
   rejected: "",
   armed: null,
   pressed: false,
+  missed: false,
 };
 const listening = new WeakSet();
 const restless = new WeakMap();
+let changes = 0;
 let inputAt = -Infinity;
+let lastInput = "";
+const landed = () => lastInput === "keydown" || activity.pressed;
 
 // A clock or a carousel changes by itself, so it proves nothing about an action.
 function changesByItself(change, now) {
@@ -19,7 +23,7 @@ function changesByItself(change, now) {
   if (now - inputAt > 400 && now - record.at > 30) record.times += onlyDigitsDiffer(change) ? 3 : 1;
   record.at = now;
   restless.set(change.target, record);
-  return record.times > 2;
+  return record.times > 2 || (!landed() && onlyDigitsDiffer(change));
 }
 
 function onlyDigitsDiffer({ type, target, oldValue, addedNodes, removedNodes }) {
@@ -32,6 +36,7 @@ function onlyDigitsDiffer({ type, target, oldValue, addedNodes, removedNodes }) 
 const mutations = new MutationObserver((records) => {
   const now = performance.now();
   activity.dirty = true;
+  changes++;
   for (const change of records.slice(0, 200)) {
     if (!changesByItself(change, now)) Object.assign(activity, { changedAt: now, reacted: true });
   }
@@ -46,8 +51,10 @@ function watch(root) {
     for (const type of types.split(" ")) root.addEventListener(type, listener, true);
   };
   on("transitionend animationend load pointerover focusin", () => { activity.dirty = true; });
-  on("input change scroll toggle play pause seeking volumechange ratechange fullscreenchange copy",
+  on("input change toggle play pause seeking volumechange ratechange fullscreenchange copy",
     () => Object.assign(activity, { dirty: true, reacted: true }));
+  // Bringing a target into view scrolls too, so that proves nothing for a click that missed it.
+  on("scroll", () => Object.assign(activity, { dirty: true, reacted: activity.reacted || landed() }));
   on("invalid", ({ target }) => {
     activity.rejected ||= `${namesOf(target, "field")[0] || "a field"}: ${target.validationMessage}`;
   });
@@ -59,11 +66,21 @@ for (const type of ["pointerdown", "keydown"]) {
   addEventListener(type, (event) => {
     if (!event.isTrusted) return;
     inputAt = performance.now();
+    lastInput = type;
     Object.assign(activity, { reacted: false, rejected: "", changedAt: inputAt });
   }, true);
 }
+
+// A control may move or shrink under the mouse, and the click then lands on what is behind it.
+const hitsArmed = (event) => event.composedPath().includes(activity.armed);
+let changesAtPress = 0;
+addEventListener("pointerdown", () => { changesAtPress = changes; }, true);
 addEventListener("click", (event) => {
-  if (event.isTrusted && event.composedPath().includes(activity.armed)) activity.pressed = true;
+  if (!event.isTrusted || !activity.armed) return;
+  activity.pressed ||= hitsArmed(event);
+  // A menu that opens as the button goes down has done its work before the click.
+  const untouched = changes === changesAtPress;
+  activity.missed = !activity.pressed && activity.armed.isConnected && untouched;
 }, true);
 
 // A plain div with a click listener is a control, and nothing in the DOM says so.

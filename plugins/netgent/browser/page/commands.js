@@ -48,6 +48,7 @@ const commands = {
       content: fresh ? latest.page : null, url: location.href, document: activity.document,
       ready: document.readyState, still_s: (now - activity.changedAt) / 1000,
       reacted: activity.reacted, rejected: activity.rejected, pressed: activity.pressed,
+      missed: activity.missed,
       media: latest.media.map(playerState), samples: takeSamples(final),
     }, (_, value) => typeof value === "string" ? value.toWellFormed() : value);
     latest.page = null;
@@ -71,7 +72,7 @@ const commands = {
       if (decorates) node = hit;
       else if (label && node.matches("[type=checkbox],[type=radio]")) node = label;
     }
-    Object.assign(activity, { armed: node, pressed: false });
+    Object.assign(activity, { armed: node, pressed: false, missed: false });
     return node;
   },
 
