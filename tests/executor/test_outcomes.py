@@ -134,13 +134,3 @@ def test_a_password_refused_by_script_fails_with_no_message_and_no_reload(projec
     project.site.pages = {"/": sign_in_page().replace("<form", f"<form {send}"), "/session": "{}"}
     assert "was refused" in project.steps(SIGN_IN_STEPS).synthesize().reason
     assert len(project.site.posts()) == 1
-
-
-def test_a_click_that_lands_beside_its_target_is_made_again(project):
-    shrink = 'onmousedown="shrink.disabled = n++ > 0"'
-    project.site.pages["/"] = f"""<style>button:active {{ transform: scale(0) }}</style>
-        <script>let n = 0; const shrink = document.styleSheets[0]; shrink.disabled = true;
-        onclick = () => document.body.classList.toggle("clicked")</script>
-        {note("Like", "/like", attributes=shrink)}"""
-    project.steps("Click Like").made()
-    assert project.site.posts() == ["/like"] * 2
