@@ -15,6 +15,8 @@ from netgent.lab.apps.wagtail import USERNAME, Page, wagtail
 from netgent.lab.playback import played_s
 from netgent.lab.registry import find_app
 
+pytestmark = pytest.mark.slow
+
 
 def eventually(page, holds, timeout_s=30):
     deadline = time.monotonic() + timeout_s
@@ -38,6 +40,7 @@ def test_wagtail_shows_a_page_that_was_published(page, tmp_path):
 def test_notebook_shows_the_code_that_a_kernel_ran(page, tmp_path):
     with notebook(tmp_path, "6") as site:
         page.goto(f"{site.start_url}?token={common.PASSWORD}")
+        page.wait_for_function("() => !!window.Jupyter?.notebook_list")
         path = page.evaluate("Jupyter.notebook_list.contents.new_untitled('', {type: 'notebook'})")
         page.goto(f"{site.url}/notebooks/{path['name']}")
         page.wait_for_function("() => window.Jupyter?.notebook?.kernel?.is_connected()")

@@ -174,7 +174,7 @@ class Phrases(Transformer[Token, Any]):
     def targets(self, parts: list[Target]) -> Part:
         """A kind or scope that only the last one has is shared: "the A and B boxes"."""
         last = parts[-1]
-        if len(parts) > 1 and parts[0].every:
+        if len(parts) > 1 and parts[0].every and "both" in self.source.lower():
             parts = [replace(part, every=part.phrase.endswith("s")) for part in parts]
             last = parts[-1]
         shared = [
