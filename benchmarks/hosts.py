@@ -6,7 +6,6 @@ With the argument `install` it only fetches Caddy, which takes a network.
 """
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -14,7 +13,10 @@ import time
 from collections import Counter, defaultdict
 from contextlib import ExitStack
 from pathlib import Path
+from urllib.parse import urlsplit
 
+from netgent.browser.launch import Launch, fresh_browser
+from netgent.browser.netlog import net_log
 from netgent.features.stored import read_table
 from netgent.lab.certificates import write_certificate
 from netgent.lab.installs import CondaPackages
@@ -22,10 +24,11 @@ from netgent.lab.processes import answers, free_port, service
 from netgent.network.capture import Capture, packet_capture
 from netgent.network.conditions import parse_condition
 from netgent.network.isolation import LocalSite, isolated_network
-from netgent.states.run import Outcome, Request, RunResult
+from netgent.states.run import Outcome, RunResult
 from netgent.traces.manifest import Manifest, RunFacts
-from netgent.traces.recording import store_trace
+from netgent.traces.recording import Recording, store_traces
 from netgent.traces.store import DirectoryStore
+from netgent.workflow.file import BrowserSettings
 
 CADDY = CondaPackages(("caddy",))
 SECURE = {"one.test": ["h1"], "two.test": ["h1", "h2"], "three.test": ["h1", "h3"]}
@@ -54,11 +57,12 @@ def caddy_config(folder: Path, ports: dict[str, int]) -> dict:
 
 def visit(folder: Path, store: DirectoryStore) -> Manifest:
     ports = {host: free_port() for host in (*SECURE, "plain.test", "localhost")}
-    trusted = ",".join(write_certificate(host, folder / host) for host in SECURE)
+    trusted = [write_certificate(host, folder / host) for host in SECURE]
     origins = [*(f"https://{host}" for host in SECURE), "http://plain.test"]
     origins.append(f"http://localhost:{ports['localhost']}")
-    urls = [f"{origin}/load.js?{number}" for origin in origins for number in range(8)]
-    (folder / "load.js").write_text("//" + "x" * 100_000)
+    urls = [f"{origin}/{number}.js" for origin in origins for number in range(8)]
+    for number in range(8):
+        (folder / f"{number}.js").write_text("//" + "x" * 100_000)
     (folder / "index.html").write_text("".join(f'<script src="{url}"></script>' for url in urls))
     (config := folder / "caddy.json").write_text(json.dumps(caddy_config(folder, ports)))
     sites = [LocalSite(host, 443 if host in SECURE else 80, ports[host]) for host in ports][:-1]
@@ -71,23 +75,17 @@ def visit(folder: Path, store: DirectoryStore) -> Manifest:
         network = stack.enter_context(isolated_network(CONDITION, sites=sites, outside=False))
         capture: Capture = stack.enter_context(packet_capture(network, folder / "capture"))
         start_s = time.time()
-        subprocess.run(
-            [
-                *(*network.enter, "chromium", "--headless", "--no-sandbox", "--dump-dom"),
-                *(f"--user-data-dir={folder}/profile", "--origin-to-force-quic-on=three.test:443"),
-                *(f"--ignore-certificate-errors-spki-list={trusted}", f"{origins[-1]}/"),
-            ],
-            env=os.environ | {"SSLKEYLOGFILE": str(folder / "keys")},
-            capture_output=True,
-            check=True,
-            timeout=120,
-        )
-    requests = tuple(Request(url, "GET", "script", start_s) for url in urls)
+        # Chromium tries QUIC with an unknown authority only when it is told to.
+        enter = [*network.enter, "sh", "-c", '"$@" --origin-to-force-quic-on=three.test:443', "sh"]
+        launch = Launch(BrowserSettings(), enter, trusted, None, folder / "net", folder / "keys")
+        with net_log(launch.net_log) as sent, fresh_browser(launch) as tab:
+            tab.live.goto(f"{origins[-1]}/", timeout=120_000)
+    requests = tab.traffic.requests(sent)
     result = RunResult(
         outcome=Outcome.COMPLETED, reason="", start_s=start_s, end_s=time.time(), requests=requests
     )
     facts = RunFacts(run_id="run", app="caddy", workflow="load", condition=CONDITION)
-    return store_trace(store, facts, result, network.link, capture)
+    return store_traces(store, [Recording(facts, result, network.link, capture)])[0]
 
 
 def true_hosts(folder: Path) -> dict[tuple[int, int], set[tuple[str, str]]]:
@@ -108,10 +106,19 @@ def true_hosts(folder: Path) -> dict[tuple[int, int], set[tuple[str, str]]]:
     return truth
 
 
+def true_requests(folder: Path) -> set[tuple[int, str]]:
+    """The client's port and the path of each request, as Caddy logged them."""
+    lines = map(json.loads, (folder / "log").read_text().splitlines())
+    requests = (line["request"] for line in lines if "request" in line)
+    return {(int(request["remote_port"]), request["uri"]) for request in requests}
+
+
 def main(folder: Path) -> None:
     run = visit(folder, store := DirectoryStore(folder / "store"))
     truth, sizes, right = true_hosts(folder), Counter[str](), 0
+    carried, logged = set(), true_requests(folder)
     for flow in read_table(store, run, "flows").iter_rows(named=True):
+        carried |= {(flow["src_port"], urlsplit(url).path) for url in flow["requests"]}
         asked = truth[flow["protocol"], flow["src_port"]]
         correct = {host for host, _ in asked} == {flow["host"]}
         known = " ".join(min(asked)) if asked else "no request (DNS, spare connections)"
@@ -122,6 +129,8 @@ def main(folder: Path) -> None:
     for kind, size in sizes.most_common():
         print(f"{size:>10,}  {kind}")
     print(f"{right / sizes.total():.2%} of all bytes carry the right host (target 99%)")
+    print(f"{len(carried & logged)} of {len(logged)} requests are on the right flow", end="")
+    print(f", and {len(carried - logged)} on a wrong one")
     print("The trace is valid" if run.valid else f"The trace is not valid: {run.problems}")
 
 

@@ -17,7 +17,7 @@ from netgent.settings import Settings
 from netgent.states.run import Outcome, RunResult
 from netgent.traces.catalog import find_traces
 from netgent.traces.manifest import RunFacts
-from netgent.traces.recording import store_trace
+from netgent.traces.recording import Recording, store_traces
 from netgent.traces.store import open_store
 from netgent.workflow.file import load_workflow
 from tests.campaigns.projects import Project
@@ -60,7 +60,7 @@ class Site:
             labels=batch.labels,
         )
         result = RunResult(outcome=outcome, reason="scripted", start_s=start_s, end_s=time.time())
-        trace = store_trace(self.store, facts, result, None, None)
+        [trace] = store_traces(self.store, [Recording(facts, result, None, None)])
         self.after_run()
         run = RunReport(outcome, trace.valid, (), self.store.uri(trace.key), result.reason)
         return Report(outcome=outcome, ok=trace.valid, runs=(run,))

@@ -9,7 +9,7 @@ from netgent.network.capture import Capture
 from netgent.network.link import CaptureSummary, Link
 from netgent.states.run import Event, Outcome, RunResult
 from netgent.traces.manifest import RunFacts
-from netgent.traces.recording import store_trace
+from netgent.traces.recording import Recording, store_traces
 from tests.pcap.frames import CLIENT, SERVER, START_NS, ethernet, pcapng, timed, udp
 
 START_S = START_NS / 1e9
@@ -48,10 +48,10 @@ def add_trace(store, run_id="run", packets=PACKETS, *, result=(), summary=(), li
     )
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "capture")).write_bytes(pcapng(packets, digits=9))
-        return store_trace(
-            store,
+        recording = Recording(
             facts,
             replace(ran, **dict(result)),
             replace(Link(kind="kernel", asked=facts.condition), **dict(link)),
             Capture(path, replace(good, **dict(summary))),
         )
+        return store_traces(store, [recording])[0]

@@ -59,6 +59,10 @@ class Launch(Struct, frozen=True):
     trusted_keys: Sequence[str] = ()
     """The SHA-256 of each public key whose certificate needs no authority."""
     login: Path | None = None
+    net_log: Path | None = None
+    tls_keys: Path | None = None
+    har: Path | None = None
+    """Where the browser is to write each of these."""
 
 
 def find_browser(executable: str | None = None) -> Path:
@@ -94,6 +98,10 @@ def fresh_browser(launch: Launch) -> "Iterator[Tab]":
     flags = list(_FLAGS)
     if launch.trusted_keys:
         flags.append(f"--ignore-certificate-errors-spki-list={','.join(launch.trusted_keys)}")
+    if launch.net_log:
+        flags += [f"--log-net-log={launch.net_log}", f"--net-log-max-size-mb={2**31 - 1}"]
+    if launch.tls_keys:
+        flags.append(f"--ssl-key-log-file={launch.tls_keys}")
     with ExitStack() as stack:
         folder = stack.enter_context(scratch_folder())
         environment["TMPDIR"] = str(folder)
@@ -139,12 +147,17 @@ def fresh_browser(launch: Launch) -> "Iterator[Tab]":
                 viewport={"width": width, "height": height},
                 locale=settings.locale,
                 storage_state=launch.login,
+                record_har_path=launch.har,
+                record_har_content="omit" if launch.har else None,
             )
             tab = Tab(context, browser.version, settings.viewport, kill)
         except Error as error:
             said_first = error.message.splitlines()[0]
             raise NetgentError(f"The browser died as it started: {said_first}") from None
         yield tab
+        if launch.har:
+            with suppress(Error):
+                context.close()
 
 
 @contextmanager

@@ -2,34 +2,31 @@
 
 import re
 import time
-from dataclasses import dataclass
+from collections import defaultdict
 from urllib.parse import urlsplit
 
 from playwright.sync_api import BrowserContext, Error, Response
 from playwright.sync_api import Request as LiveRequest
 
+from netgent.browser.netlog import Sent, request_key
 from netgent.states.run import Request
 from netgent.states.urls import without_values
 
 _PROMPTED_S = 1.5
 _ONE_FLIGHT = 8192
+_CLOCK_SLACK_S = 0.02
+_NOTICE_S = 2.0
+"""How late this process may hear of a request."""
 _RENDERING = ("document", "script", "stylesheet", "xhr", "fetch")
 _ENDLESS = ("media", "websocket", "eventsource", "ping")
 _STREAMED = re.compile(r"\.(m3u8|mpd|ts|m4[sav]|mp4|webm|aac|cmf[av])$")
 
 
-@dataclass(slots=True)
-class Exchange:
-    url: str
-    method: str
-    resource_type: str
-    start_s: float
+class Exchange(Request, kw_only=True):
+    key: int
     background: bool
     """Polling or streaming, which goes on whatever the run does."""
     top_level: bool
-    end_s: float | None = None
-    status: int | None = None
-    error: str | None = None
     arrived: bool = False
     """The answer came with its headers. It never ends if the page does not read it."""
 
@@ -67,7 +64,12 @@ class Traffic:
         self._patterns[pattern] = bool(repeats or unprompted) and kind != "document"
         streamed = kind in _ENDLESS or bool(_STREAMED.search(urlsplit(url).path))
         background = self._patterns[pattern] or streamed
-        exchange = Exchange(url, request.method, kind, now, background, _is_top_level(request))
+        exchange = Exchange(
+            *(url, request.method, kind, now),
+            key=request_key(request.method, request.url),
+            background=background,
+            top_level=_is_top_level(request),
+        )
         if exchange.top_level:
             self.document = exchange
         self.log.append(exchange)
@@ -115,11 +117,24 @@ class Traffic:
         waiting = (e for e in self._open.values() if not e.arrived and (media or not e.background))
         return any(e.top_level or e.start_s > oldest_s for e in waiting)
 
-    def requests(self) -> tuple[Request, ...]:
-        return tuple(
-            Request(e.url, e.method, e.resource_type, e.start_s, e.end_s, e.status, e.error)
-            for e in self.log
-        )
+    def requests(self, sent: Sent) -> tuple[Request, ...]:
+        """With the connection of each. What the page was not told of, such as an icon, is added."""
+        requests, unplaced = list[Request](), defaultdict[int, list[Request]](list)
+        for exchange in self.log:
+            fields = (getattr(exchange, name) for name in Request.__struct_fields__)
+            requests.append(Request(*fields))
+            unplaced[exchange.key].append(requests[-1])
+        for key, wire in sent:
+            waiting = unplaced[key]
+            # These ended before it was sent, so they came from the cache.
+            while waiting and (waiting[0].end_s or wire.start_s) < wire.start_s - _CLOCK_SLACK_S:
+                del waiting[0]
+            if waiting and waiting[0].start_s < wire.start_s + _NOTICE_S:
+                own = waiting.pop(0)
+                own.http, own.local_port, own.sent_s = wire.http, wire.local_port, wire.sent_s
+            else:
+                requests.append(wire)
+        return tuple(sorted(requests, key=lambda request: request.start_s))
 
 
 def _is_top_level(request: LiveRequest) -> bool:

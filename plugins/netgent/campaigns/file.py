@@ -4,13 +4,15 @@ import glob
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Any, get_args
 
 from msgspec import Struct
 
 from netgent.errors import InputError
 from netgent.network.conditions import Condition, condition_from, parse_condition
 from netgent.network.link import Payloads
+from netgent.states.run import PaceName
+from netgent.traces.manifest import Extra
 from netgent.workflow.yaml_file import Node, did_you_mean, read_yaml
 
 MOST_RUNS = 200_000
@@ -22,7 +24,7 @@ DEFAULT_POOLS = {
 YAML_SUFFIXES = (".yaml", ".yml")
 _KEYS = (
     *("name", "schedule", "workflows", "params", "versions", "inputs", "conditions"),
-    *("runs_per_cell", "refills", "batch_size", "seed", "pace", "timeout"),
+    *("runs_per_cell", "refills", "batch_size", "seed", "pace", "timeout", "payloads", "keep"),
     *("pools", "queues", "max_parallel", "max_parallel_per_account", "dataset"),
 )
 _NAME = re.compile(r"\w[\w.-]{0,63}")
@@ -43,10 +45,11 @@ class Lane(Struct, frozen=True, order=True):
 class RunOptions(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """How every run of a campaign is made."""
 
-    pace: Literal["human", "none"] | None = None
+    pace: PaceName | None = None
     timeout_s: float | None = None
     capture: bool = True
     payloads: Payloads = "encrypted"
+    keep: tuple[Extra, ...] = ()
     headed: bool = False
     first_seed: int | None = None
 
@@ -140,7 +143,11 @@ def read_campaign(root: Node, name: str, folder: Path) -> Campaign:
         batch_size=count("batch_size", MOST_RUNS),
         seed=fields["seed"].text() if "seed" in fields else "0",
         options=RunOptions(
-            pace=_pace(fields["pace"]) if "pace" in fields else None,
+            pace=_one_of(fields["pace"], PaceName) if "pace" in fields else None,
+            payloads=_one_of(kept, Payloads) if (kept := fields.get("payloads")) else "encrypted",
+            keep=tuple(_one_of(n, Extra) for n in fields["keep"].items())
+            if "keep" in fields
+            else (),
             timeout_s=_seconds(fields["timeout"]) if "timeout" in fields else None,
         ),
         pools={key.lower(): _name(node) for key, node in entries("pools").items()},
@@ -222,13 +229,10 @@ def _refills(node: Node | None) -> int:
     return 0 if node.text() == "0" else node.count(20)
 
 
-def _pace(node: Node) -> Literal["human", "none"]:
-    match node.text().lower():
-        case "human":
-            return "human"
-        case "none":
-            return "none"
-    raise node.error(f'`pace` should be human or none, not "{node.text()}".')
+def _one_of(node: Node, literal: Any) -> Any:
+    if (word := node.text().lower()) not in (choices := get_args(literal)):
+        raise node.error(f'{node.name} should be {" or ".join(choices)}, not "{node.text()}".')
+    return word
 
 
 def _seconds(node: Node) -> float:

@@ -77,6 +77,7 @@ def _ledger(job: Job, batch: Batch, period: str | None, settings: Settings) -> "
             timeout_s=job.timeout_s,
             capture=batch.capture,
             payloads=batch.payloads,
+            keep=batch.keep,
             headed=job.headed,
             first_seed=batch.seed,
         ),

@@ -10,6 +10,7 @@ import msgspec
 
 from netgent.network.conditions import Condition, parse_condition
 from netgent.pipeline.jobs import Batch, Job, Report
+from netgent.traces.manifest import EXTRAS
 from netgent.workflow.durations import LONGEST_RUN_S
 
 Command = Callable[..., Any]
@@ -96,9 +97,15 @@ def batch_options(command: Command) -> Command:
         default="encrypted",
         help="Which payloads a capture keeps. `all` stores cleartext, secrets included.",
     )
+    @click.option(
+        "--keep",
+        type=click.Choice(list(EXTRAS)),
+        multiple=True,
+        help="Also keep this in each trace. TLS keys and HAR give away the session.",
+    )
     @functools.wraps(command)
     def with_batch(condition: str | None, no_capture: bool, **rest: Any) -> Any:
-        shared = {name: rest.pop(name) for name in ("runs", "parallel", "pace", "seed", "payloads")}
+        shared = {name: rest.pop(name) for name in Batch.__struct_fields__ if name in rest}
         link = Condition() if condition is None else parse_condition(condition)
         return command(batch=Batch(condition=link, capture=not no_capture, **shared), **rest)
 
@@ -119,6 +126,8 @@ def finish(report: Report, as_json: bool) -> NoReturn:
         traces = [run for run in report.runs if run.uri]
         for run in traces:
             click.echo(f"{run.outcome}, {'valid' if run.valid else 'not valid'}: {run.uri}")
+            for uri in run.participants:
+                click.echo(f"  with {uri}")
         for uri in report.features[:10]:
             click.echo(f"Features: {uri}")
         valid = f" ({sum(run.valid for run in traces)} of {len(report.runs)} runs valid)"

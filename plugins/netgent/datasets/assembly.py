@@ -61,7 +61,9 @@ def assemble(
     left_out: Counter[str],
 ) -> Parts:
     with ThreadPoolExecutor(WORKERS) as pool:
-        rows = pl.concat(pool.map(lambda run: _rows(store, run, recipe), runs), rechunk=True)
+        # Tables made by an earlier release lack the newer labels.
+        tables = pool.map(lambda run: _rows(store, run, recipe), runs)
+        rows = pl.concat(tables, how="diagonal", rechunk=True)
     if unlabelled := rows[LABEL].null_count():
         left_out[f"{recipe.table} with no {recipe.label}"] = unlabelled
     rows = rows.drop_nulls(LABEL)

@@ -1,4 +1,4 @@
-"""Decides which runs are held out for testing. A run is never divided."""
+"""Decides which runs are held out for testing. A run and its participants are never divided."""
 
 import hashlib
 import re
@@ -12,7 +12,7 @@ from netgent.traces.manifest import Manifest
 
 
 def run_facts(run: Manifest) -> dict[str, str | None]:
-    return {**run.labels, **run.partitions, "category": run.category, "run": run.run_id}
+    return {**run.labels, **run.partitions, "category": run.category, "run": run.party}
 
 
 def held_out(runs: Sequence[Manifest], recipe: Recipe) -> set[str]:
@@ -27,7 +27,8 @@ def held_out(runs: Sequence[Manifest], recipe: Recipe) -> set[str]:
         test = [run for run in runs if unit(run) in recipe.hold_out]
     elif recipe.split == "run":
         classes = _grouped(runs, lambda run: run_facts(run).get(recipe.label, run.workflow))
-        test = [run for group in classes for run in _drawn(group, recipe)]
+        drawn = {run.party for group in classes for run in _drawn(group, recipe)}
+        test = [run for run in runs if run.party in drawn]
     else:
         # Each app counts its own versions.
         test = []
@@ -55,12 +56,13 @@ def _test_count(count: int, recipe: Recipe) -> int:
 
 def _drawn(runs: Sequence[Manifest], recipe: Recipe) -> list[Manifest]:
     """Cells take turns to give a run, so that the test covers as many as it can."""
+    parties = {run.party: run for run in reversed(runs)}.values()
     shuffled = sorted(
-        runs, key=lambda r: hashlib.sha256(f"{recipe.seed} {r.key}".encode()).digest()
+        parties, key=lambda r: hashlib.sha256(f"{recipe.seed} {r.key}".encode()).digest()
     )
     cells = _grouped(shuffled, lambda run: (run.workflow, run.app_version, run.condition.name))
     turns = [run for run in chain.from_iterable(zip_longest(*cells)) if run]
-    return turns[: _test_count(len(runs), recipe)]
+    return turns[: _test_count(len(parties), recipe)]
 
 
 def _grouped(runs: Iterable[Manifest], key: Callable[[Manifest], object]) -> list[list[Manifest]]:

@@ -36,7 +36,6 @@ def execute(program: Program, plan: Plan, tab: Tab, guide: Guide | None = None) 
         start_s=start_s,
         end_s=end_s,
         events=tuple(sorted(loop.events, key=lambda event: event.start_s)),
-        requests=tab.traffic.requests(),
         extracts=tuple(run.extracts),
     )
     return replace(
@@ -44,7 +43,6 @@ def execute(program: Program, plan: Plan, tab: Tab, guide: Guide | None = None) 
         path=tuple(loop.path),
         state=run.state,
         step=run.step,
-        qoe=tuple(tab.qoe),
         watched_s=run.watched_s,
         browser_version=tab.version,
         attachments=run.attachments,

@@ -1,9 +1,8 @@
 """The seeded choices of a run: how long it thinks, how it types, and what it picks."""
 
 import random
-from typing import Literal
 
-PaceName = Literal["human", "none"]
+from netgent.states.run import PaceName
 
 
 class Pace:

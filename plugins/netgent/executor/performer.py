@@ -22,6 +22,7 @@ from netgent.states.run import Outcome
 from netgent.workflow import steps as s
 from netgent.workflow.cues import Moment, Not, Shown
 from netgent.workflow.describing import describe_cue
+from netgent.workflow.values import placeholders
 
 MOST_ROUNDS = 10_000
 _LEAST_ATTEMPTS = 3
@@ -194,6 +195,8 @@ class Performer:
         run, controls, step = self._run, self._controls, self._run.filled(written)
         match step:
             case s.Type() if isinstance(written, s.Type):
+                if element.tag != "password" and placeholders(step.text):
+                    run.secret_fields.add((run.sight.page.document, element.key))
                 return controls.type(element, written.text)
             case s.Click(_, how):
                 return controls.click(element, how)

@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeVar
 
 from msgspec.structs import replace
 
+from netgent.browser.film import Film
 from netgent.browser.hands import Hands
 from netgent.browser.tab import Sight, Tab
 from netgent.executor.ending import RunEnded, refusal_of
@@ -43,6 +44,7 @@ class Plan:
     """Files to upload are looked for here."""
     cancelled: threading.Event = field(default_factory=threading.Event)
     progress: Callable[[str], None] = lambda _: None
+    film: Film | None = None
 
 
 class Interrupt(Protocol):
@@ -67,6 +69,8 @@ class Run:
         self.attachments: dict[str, bytes] = {}
         self.typed_before = False
         """Whether the last action was typing."""
+        self.secret_fields: set[tuple[str, tuple[int, int]]] = set()
+        """The fields that were given a secret and do not hide it, each with its document."""
         self.interrupt: Interrupt = lambda *_: False
         self.foresees: Callable[[Page], bool] = lambda _: False
         """Whether the workflow has a rule for the trouble that this page shows."""
@@ -102,7 +106,13 @@ class Run:
         self.sight = replace(sight, page=replace(sight.page, at_start=self.at_start))
         if self.busy:
             self._busy_s = time.time()
+        if self.plan.film:
+            self.plan.film.shoot(self.tab.live, safe=not self._shows_secret(sight.page))
         return self.sight
+
+    def _shows_secret(self, page: Page) -> bool:
+        fields = (key for document, key in self.secret_fields if document == page.document)
+        return self.plan.secrets.mask(page.text) != page.text or any(map(page.element, fields))
 
     @property
     def busy(self) -> bool:

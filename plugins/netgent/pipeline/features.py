@@ -24,8 +24,9 @@ def extract_features(
         done = {key for key in keys if stored.features_key(key, stored.SOURCE) in known}
         manifests = list(load_manifests(store, (key for key in keys if key not in done)))
     else:
-        keys, done = list(dict.fromkeys(map(store.key_of, trace_uris))), set()
-        manifests = [load_manifest(store, key) for key in keys]
+        named = {key: load_manifest(store, key) for key in map(store.key_of, trace_uris)}
+        keys = list(dict.fromkeys(key for run in named.values() for key in run.party_keys))
+        manifests, done = [named.get(key) or load_manifest(store, key) for key in keys], set()
     pool = ThreadPoolExecutor(WORKERS)
     try:
         jobs = {m.key: pool.submit(stored.ensure_tables, store, m) for m in manifests if m.usable}

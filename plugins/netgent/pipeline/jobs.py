@@ -1,15 +1,13 @@
 """What the pipeline's verbs take and return."""
 
 from pathlib import Path
-from typing import Literal
 
 from msgspec import Struct
 
 from netgent.network.conditions import Condition
 from netgent.network.link import Payloads
-from netgent.states.run import Outcome
-
-Pace = Literal["human", "none"]
+from netgent.states.run import Outcome, PaceName
+from netgent.traces.manifest import Extra
 
 
 class Job(Struct, frozen=True):
@@ -30,11 +28,12 @@ class Batch(Struct, frozen=True):
     parallel: int = 1
     condition: Condition = Condition()
     capture: bool = True
-    pace: Pace | None = None
+    pace: PaceName | None = None
     """By default `human` when capturing, and `none` otherwise."""
     seed: int | None = None
     """The first run's seed; each further run adds one. Random by default."""
     payloads: Payloads = "encrypted"
+    keep: tuple[Extra, ...] = ()
     labels: dict[str, str] = {}
     """Kept in each manifest, such as the campaign and the batch that asked for the run."""
 
@@ -46,6 +45,8 @@ class RunReport(Struct, frozen=True):
     uri: str | None
     """The trace's folder. The runs of synthesis leave no trace."""
     reason: str = ""
+    participants: tuple[str, ...] = ()
+    """The traces of the other participants."""
 
 
 class Report(Struct, frozen=True, kw_only=True):

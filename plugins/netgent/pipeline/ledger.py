@@ -109,6 +109,8 @@ class Ledger:
             since=utc_date(attempt.start_s - _CLOCK_SKEW_S),
             labels=self.labels(slot, number),
         ):
+            if manifest.run_id != manifest.party:
+                continue
             return replace(
                 attempt,
                 outcome=manifest.outcome,

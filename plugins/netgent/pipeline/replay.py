@@ -2,19 +2,17 @@
 
 import secrets
 import threading
-from contextlib import ExitStack
 from functools import partial
 
 import msgspec
+from msgspec.structs import replace
 
-from netgent.browser.launch import fresh_browser
 from netgent.errors import InputError
-from netgent.executor.execution import SNAPSHOT, execute
-from netgent.executor.pace import Pace
-from netgent.executor.secrets import Secrets
-from netgent.network.capture import packet_capture
+from netgent.executor.execution import SNAPSHOT
 from netgent.network.scratch import scratch_folder
 from netgent.pipeline.jobs import Batch, Job, Report, RunReport
+from netgent.pipeline.party import Party, decisive
+from netgent.pipeline.recording import Take
 from netgent.pipeline.stage import Progress, Stage, new_run_id
 from netgent.settings import Settings
 from netgent.states.page import Page
@@ -22,7 +20,7 @@ from netgent.states.program import Drift, Program
 from netgent.states.run import Outcome, RunResult
 from netgent.traces.manifest import RunFacts
 from netgent.traces.programs import Shelf
-from netgent.traces.recording import store_trace
+from netgent.traces.recording import store_traces
 from netgent.traces.store import open_store
 from netgent.workflow.file import load_workflow
 
@@ -40,7 +38,8 @@ def replay(
     cancelled: threading.Event | None = None,
 ) -> Report:
     """Another thread stops every run by setting `cancelled`."""
-    stage = Stage(job, settings, cancelled)
+    party = Party(job, settings, cancelled)
+    stage = party.lead
     if not (program := stage.shelf.current()):
         from netgent.workflow.compiler import compile_rules
 
@@ -49,9 +48,9 @@ def replay(
             f'{job.workflow} has no program for the app version "{job.app_version}", '
             "or its rules have changed. Run `netgent synthesize` on it first."
         )
-    hidden = stage.ready(program.nfa)
+    party.get_ready(program.nfa)
     first_seed = secrets.randbits(31) if batch.seed is None else batch.seed
-    one = partial(_replay_once, stage, program, batch, hidden, progress or (lambda _: None))
+    one = partial(_replay_once, party, program, batch, progress or (lambda _: None))
     works = [partial(one, first_seed + n) for n in range(batch.runs)]
     runs = stage.in_threads(works, batch.parallel)
     bad = sorted(
@@ -67,58 +66,27 @@ def replay(
 
 
 def _replay_once(
-    stage: Stage, program: Program, batch: Batch, hidden: Secrets, progress: Progress, seed: int
+    party: Party, program: Program, batch: Batch, progress: Progress, seed: int
 ) -> RunReport:
-    if barred := stage.barred():
-        return RunReport(barred.outcome, False, (), None, stage.explain(barred))
-    run_id, setting = new_run_id(), stage.setting
-    pace = batch.pace or ("human" if batch.capture else "none")
-    plan = stage.plan(
-        program.nfa, hidden, run_id, Pace(pace, seed), lambda s: progress(f"{run_id}: {s}")
-    )
+    lead, run_id = party.lead, new_run_id()
+    if barred := party.barred():
+        return RunReport(barred.outcome, False, (), None, lead.explain(barred))
     with scratch_folder() as scratch:
-        capture = None
-        with (
-            stage.network(batch.condition, captured=batch.capture, seed=seed) as network,
-            ExitStack() as stack,
-        ):
-            if network and batch.capture:
-                path = scratch / "capture.pcapng"
-                capture = stack.enter_context(
-                    packet_capture(network, path, payloads=batch.payloads)
-                )
-            with fresh_browser(stage.launch(network)) as tab:
-                result = execute(program, plan, tab)
-        if stage.cancelled.is_set():
+        recordings = party.meet(Take(program, batch, run_id, seed, scratch, progress).record)
+        seat = decisive([each.result for each in recordings])
+        result = recordings[seat].result
+        if lead.cancelled.is_set():
             return RunReport(result.outcome, False, result.path, None, result.reason)
-        browser = msgspec.structs.asdict(setting.browser)
-        facts = RunFacts(
-            run_id=run_id,
-            app=setting.app,
-            workflow=setting.name,
-            category=setting.category,
-            app_version=stage.job.app_version,
-            condition=batch.condition,
-            params=hidden.mask({name: plan.params[name] for name in stage.params}),
-            labels=batch.labels,
-            program=program.hash,
-            seed=seed,
-            pace=pace,
-            browser={name: str(value) for name, value in browser.items() if value is not None},
-            watched_s=result.watched_s,
-        )
-        manifest = store_trace(
-            stage.store, facts, result, network.link if network else None, capture
-        )
-    _report_back(stage, program, facts, result)
-    reason = stage.explain(result) or "; ".join(manifest.problems)
-    progress(
-        f"{run_id}: {result.outcome}"
-        + ", but not valid" * (not manifest.valid and not result.reason)
-    )
-    return RunReport(
-        result.outcome, manifest.valid, result.path, stage.store.uri(manifest.key), reason
-    )
+        # One start keeps the traces of a run at midnight under one date.
+        start_s = min(each.result.start_s for each in recordings)
+        recordings = [r._replace(result=replace(r.result, start_s=start_s)) for r in recordings]
+        manifests = store_traces(lead.store, recordings)
+    for each in recordings if result.outcome is Outcome.COMPLETED else [recordings[seat]]:
+        _report_back(lead, program, each.facts, each.result)
+    valid, (uri, *others) = manifests[0].valid, [lead.store.uri(m.key) for m in manifests]
+    reason = party.stages[seat].explain(result) or "; ".join(manifests[0].problems)
+    progress(f"{run_id}: {result.outcome}" + ", but not valid" * (not valid and not result.reason))
+    return RunReport(result.outcome, valid, result.path, uri, reason, tuple(others))
 
 
 def _report_back(stage: Stage, program: Program, facts: RunFacts, result: RunResult) -> None:
@@ -132,7 +100,7 @@ def _report_back(stage: Stage, program: Program, facts: RunFacts, result: RunRes
                 path=result.path,
                 state=result.state,
                 step=result.step,
-                params=facts.params | {"run_id": facts.run_id},
+                params=facts.params | {"run_id": facts.party},
                 page=msgspec.json.decode(result.attachments[SNAPSHOT], type=Page),
             )
         )

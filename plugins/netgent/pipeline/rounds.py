@@ -94,6 +94,7 @@ class Round:
             condition=slot.cell.condition,
             capture=plan.options.capture,
             payloads=plan.options.payloads,
+            keep=plan.options.keep,
             pace=plan.options.pace,
             seed=plan.run_seed(slot, number),
             labels=row | self.ledger.labels(slot, number),

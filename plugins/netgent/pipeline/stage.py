@@ -21,7 +21,7 @@ from netgent.lab.sites import running_sites
 from netgent.network.conditions import Condition
 from netgent.network.isolation import LocalSite, Network, isolated_network
 from netgent.pipeline.jobs import Job
-from netgent.settings import Settings
+from netgent.settings import Settings, secret_variable
 from netgent.states.run import Outcome, RunResult
 from netgent.states.urls import origin_of
 from netgent.traces.programs import Shelf
@@ -44,9 +44,11 @@ def new_run_id() -> str:
 
 class Stage:
     def __init__(
-        self, job: Job, settings: Settings, cancelled: threading.Event | None = None
+        self, job: Job, settings: Settings, cancelled: threading.Event | None = None, seat: int = 0
     ) -> None:
         self.job = job
+        self.seat = seat
+        """Which participant it is for, from 0."""
         self.workflow = load_workflow(job.workflow)
         setting = self.workflow.setting
         browser = replace(setting.browser, headed=setting.browser.headed or job.headed)
@@ -78,7 +80,9 @@ class Stage:
             if name not in declared:
                 advice = did_you_mean(name, list(declared)) or "Add it to `params:`."
                 raise InputError(f'{path} has no parameter "{name}". {advice}')
-        given = declared | self.job.params
+            if any(name in each for each in self.setting.participants):
+                raise InputError(f'{path}: "{name}" is set by `participants:`. Change it there.')
+        given = declared | self.job.params | self.setting.participants[self.seat]
         if unset := next((name for name, value in given.items() if value is None), None):
             raise InputError(
                 f'{path}: the parameter "{unset}" has no value. Use --set {unset}=VALUE.'
@@ -90,7 +94,12 @@ class Stage:
         check_amounts(nfa, self.params, self.job.workflow)
         find_browser(self.setting.browser.executable)
         used = [name for name in self.setting.secrets if name in placeholders(nfa)]
-        values = {name: self._settings.secret(self.setting.app, name) for name in used}
+        app, own = self.setting.app, self._settings.secrets
+        values = {
+            name: own.get(secret_variable(app, str(self.seat + 1), name))
+            or self._settings.secret(app, name)
+            for name in used
+        }
         self.store.check()
         return Secrets(values, self._origins, login_values(self.login))
 
@@ -150,6 +159,8 @@ class Stage:
 
     def explain(self, result: RunResult) -> str:
         """Why a run ended as it did, with the file and line of its state."""
+        if result.reason and len(self.setting.participants) > 1:
+            result = replace(result, reason=f"for participant {self.seat + 1}, {result.reason}")
         if result.state is None or not result.reason:
             return result.reason and f"{self.job.workflow}: {result.reason}"
         from netgent.workflow.compiler import compile_rules  # Replay otherwise needs no grammar.

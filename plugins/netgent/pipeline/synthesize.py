@@ -1,6 +1,7 @@
 """NFA to program: reuses, makes and repairs states on the live site, and proves them."""
 
 import time
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -8,8 +9,10 @@ from netgent.browser.launch import fresh_browser
 from netgent.executor.execution import SCREENSHOT, execute
 from netgent.executor.guide import Guide
 from netgent.executor.pace import Pace
+from netgent.executor.secrets import Secrets
 from netgent.network.conditions import Condition
 from netgent.pipeline.jobs import Job, Report, RunReport
+from netgent.pipeline.party import Meeting, Party, decisive
 from netgent.pipeline.stage import Progress, Stage, new_run_id
 from netgent.repository.revisions import Repository, open_repository
 from netgent.settings import Settings
@@ -25,9 +28,10 @@ from netgent.workflow.nfa import Nfa
 
 def synthesize(job: Job, settings: Settings, progress: Progress | None = None) -> Report:
     say = progress or (lambda _: None)
-    stage = Stage(job, settings)
+    party = Party(job, settings)
+    stage = party.lead
     nfa = compile_rules(stage.workflow).nfa
-    hidden = stage.ready(nfa)
+    party.get_ready(nfa)
     app, keys = stage.setting.app, [rule.key for rule in nfa.states]
 
     with open_repository(settings.database_url) as repository:
@@ -36,21 +40,27 @@ def synthesize(job: Job, settings: Settings, progress: Progress | None = None) -
         stored = repository.variants(app, keys, job.app_version)
         synthesis = Synthesis(nfa, app, job.app_version, stored, agent)
 
-        def visit(program: Program, guide: Guide) -> RunResult:
-            if barred := stage.barred():
+        def visit(program: Program, guides: Sequence[Guide]) -> RunResult:
+            nonlocal stage
+            if barred := party.barred():
                 return barred
-            doing = "proving" if synthesis.runs else "synthesizing"
-            pace = Pace("none", len(synthesis.runs))
-            plan = stage.plan(
-                nfa, hidden, new_run_id(), pace, lambda state: say(f"{doing}: {state}")
-            )
-            with (
-                stage.network(Condition(), captured=False) as network,
-                fresh_browser(stage.launch(network)) as tab,
-            ):
-                return execute(program, plan, tab, guide)
+            doing, run_id = "proving" if synthesis.runs else "synthesizing", new_run_id()
 
-        [result] = stage.in_threads([lambda: synthesis.prove(visit)], 1)
+            def take_part(own: Stage, secrets: Secrets, meeting: Meeting) -> RunResult:
+                pace = Pace("none", len(synthesis.runs))
+                plan = own.plan(nfa, secrets, run_id, pace, lambda state: say(f"{doing}: {state}"))
+                with (
+                    own.network(Condition(), captured=False) as network,
+                    fresh_browser(own.launch(network)) as tab,
+                    meeting.attended(tab),
+                ):
+                    return execute(program, plan, tab, guides[own.seat])
+
+            results = party.meet(take_part)
+            stage = party.stages[decisive(results)]
+            return results[stage.seat]
+
+        result = synthesis.prove(visit, len(party.stages))
         proven = result.outcome is Outcome.COMPLETED
         program = _keep(stage, synthesis, repository) if proven else None
         if model and proven:

@@ -22,6 +22,7 @@ def campaign_page(title: str, runs: Sequence[Manifest], summaries: Sequence[Summ
         for cell in summary.cells:
             cells[cell.workflow, cell.version, cell.condition]["wanted"] += cell.wanted
     failures: dict[tuple[str, str], list[Manifest]] = defaultdict(list)
+    runs = [run for run in runs if run.run_id == run.party]
     for run in sorted(runs, key=lambda run: run.start_s):
         cells[run.workflow, run.app_version, run.condition.name][_fate(run)] += 1
         days[run.date][_fate(run)] += 1

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from netgent.features.labels import quality_table
+from netgent.features.labels import call_table, quality_table
 from netgent.features.stored import trace_tables
 from netgent.reports.pages import page
 from netgent.reports.plots import Band, Plot, time_plot
@@ -36,6 +36,10 @@ def run_page(store: Store, run: Manifest) -> str:
         stalled = pl.when(pl.col("playback") == "stalled").then(0)
         buffer = {"buffered": pl.col("buffer_s"), "stalled": stalled}
         plots.append(_plot("Seconds of media ahead", quality, buffer, run, bands))
+    if (call := call_table(qoe)).height:
+        timing = {"jitter": pl.col("call_jitter_ms"), "round trip": pl.col("call_rtt_ms")}
+        plots.append(_plot("The call's delay in ms", call, timing, run, bands))
+        plots.append(_plot("The call's loss", call, {"%": 100 * pl.col("call_loss")}, run, bands))
     visits = [(state, _actions(state, events)) for state in states]
     return page("run", run=run, uri=store.uri(run.key), plots=plots, hosts=hosts, visits=visits)
 

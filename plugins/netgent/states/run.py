@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+PaceName = Literal["human", "none"]
+
 
 class Outcome(StrEnum):
     COMPLETED = "completed"
@@ -31,7 +33,7 @@ class Event(Struct, frozen=True, omit_defaults=True):
     revision: str | None = None
 
 
-class Request(Struct, frozen=True):
+class Request(Struct):
     """One line of `requests.jsonl`. Its URL keeps the names in the query, but not their values."""
 
     url: str
@@ -41,14 +43,18 @@ class Request(Struct, frozen=True):
     end_s: float | None = None
     status: int | None = None
     error: str | None = None
+    http: str | None = None
+    """`1.1`, `2` or `3`. This and the next two are None if it never reached the wire."""
+    local_port: int | None = None
+    sent_s: float | None = None
 
 
-class QoeSample(Struct, frozen=True):
-    """One line of `qoe.jsonl`: a media element at one moment."""
+class QoeSample(Struct, frozen=True, omit_defaults=True):
+    """One line of `qoe.jsonl`: a media element, or one stream of a call, at one moment."""
 
     time_s: float
     event: str
-    """`sample`, or the media event that prompted it, such as `playing`, `waiting` or `seeked`."""
+    """`sample`, a media event such as `waiting`, or a stream's `send` or `receive`."""
     media: str
     """Tells apart the media elements of a run."""
     position_s: float
@@ -58,6 +64,16 @@ class QoeSample(Struct, frozen=True):
     frames: int
     dropped_frames: int
     paused: bool
+    bitrate_bps: float | None = None
+    """Since the last sample: what an element decoded, or what a stream carried."""
+    kind: str | None = None
+    """`audio` or `video`. Only streams have this and the rest. Counts are since the last sample."""
+    packets: int | None = None
+    packets_lost: int | None = None
+    freezes: int | None = None
+    frozen_s: float | None = None
+    jitter_ms: float | None = None
+    rtt_ms: float | None = None
 
 
 class Extract(Struct, frozen=True):

@@ -52,13 +52,16 @@ class Synthesis:
         rules = (rule for rule in self.nfa.states if rule.key in keys)
         return tuple(rule.name for rule in rules if bool(self.stored.get(rule.key)) == again)
 
-    def prove(self, execute: Callable[[Program, Guide], RunResult]) -> RunResult:
+    def prove(
+        self, execute: Callable[[Program, Sequence[Guide]], RunResult], participants: int
+    ) -> RunResult:
         for _ in range(MOST_PASSES):
-            known = self._known()
-            guide = Synthesizer(self.nfa, known, self._pinned(), self.agent)
+            known, pinned = self._known(), self._pinned()
+            guides = [Synthesizer(self.nfa, known, pinned, self.agent) for _ in range(participants)]
             program = Program(nfa=self.nfa, variants={n: tuple(v) for n, v in known.items()})
-            self.runs.append(result := execute(program, guide))
-            if result.outcome is not Outcome.COMPLETED or not (fresh := self._take(guide.visits)):
+            self.runs.append(result := execute(program, guides))
+            visits = [visit for guide in guides for visit in guide.visits]
+            if result.outcome is not Outcome.COMPLETED or not (fresh := self._take(visits)):
                 return result
         reason = (
             f"it had to be made again in each of {MOST_PASSES} runs, so nothing about it is stable."

@@ -3,7 +3,7 @@
 import hashlib
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 from urllib.parse import quote
 
 import msgspec
@@ -13,10 +13,14 @@ from netgent.errors import InputError
 from netgent.network.conditions import Condition
 from netgent.network.link import CaptureSummary, Link
 from netgent.states.run import Outcome
+from netgent.traces.quality import Quality
 
 FORMAT = 1
 MANIFEST, CAPTURE = "manifest.json", "capture.pcapng"
 EVENTS, REQUESTS, QOE, EXTRACTED = "events.jsonl", "requests.jsonl", "qoe.jsonl", "extracted.jsonl"
+Extra = Literal["tls-keys", "har", "video"]
+EXTRAS: dict[Extra, str] = {"tls-keys": "tls-keys.log", "har": "requests.har", "video": "video.mp4"}
+"""The files that a trace has only if they were asked for."""
 PARTITIONS = ("app", "workflow", "version", "condition", "date")
 _LONGEST_NAME = 120
 
@@ -41,6 +45,13 @@ class RunFacts(Struct, frozen=True, kw_only=True):
     browser: dict[str, str] = {}
     watched_s: float = 0.0
     """The seconds of playback that the run claims."""
+    participants: tuple[str, ...] = ()
+    """The run ids of all who took part together, this one included. Empty for a run alone."""
+
+    @property
+    def party(self) -> str:
+        """The first participant's run id."""
+        return self.participants[0] if self.participants else self.run_id
 
 
 class Check(Struct, frozen=True):
@@ -71,6 +82,13 @@ class Manifest(RunFacts, frozen=True, kw_only=True):
     """None for a run that was not captured, which no feature table or dataset takes."""
     checks: tuple[Check, ...]
     files: dict[str, StoredFile]
+    quality: Quality | None = None
+
+    @property
+    def party_keys(self) -> tuple[str, ...]:
+        """The folders of every participant's trace."""
+        folder = self.key.rpartition("/")[0]
+        return tuple(f"{folder}/{path_safe(each)}" for each in self.participants) or (self.key,)
 
     @property
     def problems(self) -> tuple[str, ...]:

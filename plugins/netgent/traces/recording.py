@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -18,8 +19,9 @@ from netgent.pcap.reader import CaptureFile
 from netgent.states.run import RunResult
 from netgent.traces import manifest as names
 from netgent.traces.manifest import Check, Manifest, RunFacts, StoredFile
+from netgent.traces.quality import summarize
 from netgent.traces.store import Store
-from netgent.traces.validity import ReadBack, check_capture, check_run
+from netgent.traces.validity import ReadBack, check_capture, check_party, check_run
 
 _PENDING = "pending/"
 _ABANDONED_S = 24 * 3600
@@ -35,11 +37,27 @@ class _Claim(Struct, frozen=True):
     format: int = 1
 
 
-def store_trace(
-    store: Store, facts: RunFacts, result: RunResult, link: Link | None, capture: Capture | None
-) -> Manifest:
-    """Call it once the capture has ended. The manifest goes last: without one there is no trace."""
-    key = names.trace_key(facts, result.start_s)
+class Recording(NamedTuple):
+    """One participant's run, once its capture has ended."""
+
+    facts: RunFacts
+    result: RunResult
+    link: Link | None
+    capture: Capture | None
+
+
+def store_traces(store: Store, party: Sequence[Recording]) -> list[Manifest]:
+    """The first participant's goes last, so that the others are there if it is."""
+    checks = [_checks(*recording) for recording in party]
+    shared = [check_party(checks)] if len(party) > 1 else []
+    remove_partial_traces(store)
+    pairs = reversed(list(zip(party, checks, strict=True)))
+    return [_store(store, recording, [*own, *shared]) for recording, own in pairs][::-1]
+
+
+def _checks(
+    facts: RunFacts, result: RunResult, link: Link | None, capture: Capture | None
+) -> list[Check]:
     checks = list(check_run(facts, result, link))
     summary = capture.summary if capture else None
     if capture and summary:
@@ -48,8 +66,13 @@ def store_trace(
         )
     elif capture:
         checks.append(Check("coverage", False, "the capture did not finish"))
+    return checks
 
-    remove_partial_traces(store)
+
+def _store(store: Store, recording: Recording, checks: Sequence[Check]) -> Manifest:
+    """The manifest goes last: without one there is no trace."""
+    facts, result, link, capture = recording
+    key, summary = names.trace_key(facts, result.start_s), capture.summary if capture else None
     claim = _PENDING + names.path_safe(facts.run_id)
     store.write(claim, msgspec.json.encode(_Claim(key, _machine(), os.getpid(), time.time())))
     files = {}
@@ -74,6 +97,7 @@ def store_trace(
         capture=summary,
         checks=tuple(checks),
         files=files,
+        quality=summarize(result.qoe),
     )
     store.write(f"{key}/{names.MANIFEST}", names.encode_document(manifest))
     store.delete(claim)

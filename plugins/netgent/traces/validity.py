@@ -7,8 +7,9 @@ from msgspec import Struct
 
 from netgent.network.conditions import Step
 from netgent.network.link import CaptureSummary, Link, MeasuredStep
-from netgent.states.run import Outcome, QoeSample, RunResult
+from netgent.states.run import Outcome, RunResult
 from netgent.traces.manifest import Check, RunFacts
+from netgent.traces.quality import played_s, streams
 
 RATE_TOLERANCE = DELAY_TOLERANCE = 0.05
 DELAY_FLOOR_MS = 2.0
@@ -40,6 +41,17 @@ def check_run(facts: RunFacts, result: RunResult, link: Link | None) -> Iterator
         enough = played > 0 and played >= 0.9 * facts.watched_s - 1
         detail = f"media advanced {played:.1f} s of the {facts.watched_s:g} s watched"
         yield Check("playback", enough, detail)
+    if call := streams(result.qoe):
+        sent, got = (sum(s.packets or 0 for s in streams(call, way)) for way in ("send", "receive"))
+        detail = f"the call sent {sent:,} packets of media and received {got:,}"
+        yield Check("call", sent + got > 0, detail)
+
+
+def check_party(each: Sequence[Sequence[Check]]) -> Check:
+    """A call of three is not one if a participant's run is unsound."""
+    faults = [(n, c) for n, checks in enumerate(each, 1) for c in checks if not c.passed]
+    detail = "; ".join(f"for participant {n}, {check.detail}" for n, check in faults)
+    return Check("participants", not faults, detail or f"all {len(each)} runs are sound")
 
 
 def check_capture(
@@ -65,18 +77,6 @@ def check_capture(
         f"for {summary.frozen_s:.1f} of {lasted_s:.1f} s"
     )
     yield Check("cpu", not starved, detail + ": run fewer at once" * starved)
-
-
-def played_s(samples: Sequence[QoeSample]) -> float:
-    """How far media advanced by playing. A seek does not count."""
-    total, previous = 0.0, dict[str, QoeSample]()
-    for sample in sorted(samples, key=lambda sample: sample.time_s):
-        if (before := previous.get(sample.media)) and sample.event not in ("seeking", "seeked"):
-            advance = sample.position_s - before.position_s
-            if 0 < advance <= 4 * (sample.time_s - before.time_s) + 0.5:
-                total += advance
-        previous[sample.media] = sample
-    return total
 
 
 def _coverage_gap(result: RunResult, summary: CaptureSummary) -> str | None:

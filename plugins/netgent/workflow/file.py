@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from netgent.workflow.prose import split_sentences, straighten
 from netgent.workflow.values import PLACEHOLDER, digest, fill
@@ -14,6 +15,7 @@ from netgent.workflow.yaml_file import Node, did_you_mean, read_yaml
 MOST_STATES = 500
 MOST_SENTENCES = 2000
 MOST_VISITS = 100_000
+MOST_PARTICIPANTS = 16
 SCHEMA = json.loads(Path(__file__).with_name("workflow.schema.json").read_bytes())
 _KEYS = SCHEMA["properties"]
 _RULE_KEYS = _KEYS["states"]["items"]["properties"]
@@ -42,6 +44,8 @@ class Setting(Struct, frozen=True, kw_only=True):
     origins: tuple[str, ...] = ()
     patience_s: float = 15.0
     browser: BrowserSettings = BrowserSettings()
+    participants: tuple[dict[str, str], ...] = ({},)
+    """The parameters of each browser that takes part in a run."""
 
 
 class Sentence(Struct, frozen=True):
@@ -91,6 +95,10 @@ def load_workflow(path: Path) -> Workflow:
     if ("states" in fields) == ("steps" in fields):
         raise root.error("a workflow needs either `states:` or `steps:`. Write exactly one.")
     setting = _setting(path, fields)
+    if "participants" in fields:
+        party = _participants(fields["participants"], setting)
+        own = {name: None for each in party for name in each}
+        setting = replace(setting, participants=party, params=own | setting.params)
     reader = _SentenceReader(setting)
     reader.check(fields["start"], setting.start)
     if any(name in setting.secrets for name in PLACEHOLDER.findall(setting.start)):
@@ -139,6 +147,18 @@ def _setting(path: Path, fields: dict[str, Node]) -> Setting:
         patience_s=_patience_s(fields["patience"]) if "patience" in fields else 15.0,
         browser=_browser(fields["browser"]) if "browser" in fields else BrowserSettings(),
     )
+
+
+def _participants(node: Node, setting: Setting) -> tuple[dict[str, str], ...]:
+    if not isinstance(node.value, list):
+        return ({},) * node.count(MOST_PARTICIPANTS)
+    if not 0 < len(node.value) <= MOST_PARTICIPANTS:
+        raise node.error(f"a run has from 1 to {MOST_PARTICIPANTS} participants.")
+    for item in node.value:
+        for name, value in item.mapping().items():
+            if name in setting.secrets or name == "run_id" or not re.fullmatch(r"[\w-]+", name):
+                raise value.error(f'"{name}" cannot be set here. Give each one parameters.')
+    return tuple({name: v.text() for name, v in item.mapping().items()} for item in node.value)
 
 
 def is_web_address(url: str) -> bool:

@@ -4,6 +4,7 @@ const MEDIA_EVENTS = "loadstart play playing waiting pause seeking seeked ended 
 const SAMPLE_MS = 1000;
 const players = new Set();
 const progress = new WeakMap();
+const decoded = new WeakMap();
 let samples = [];
 
 // How far it has played, which a seek does not add to and a second playing does.
@@ -24,6 +25,18 @@ function advance(player) {
 const isPreview = (player) => player.muted && !player.controls && !player.srcObject &&
   (player.loop || !!player.closest("a[href]"));
 
+const isOwnCamera = (player) => player.muted && player.srcObject instanceof MediaStream &&
+  !isReceived(player.srcObject);
+
+function decodedRate(player) {
+  const bytes = (player.webkitVideoDecodedByteCount || 0) + (player.webkitAudioDecodedByteCount || 0);
+  const before = decoded.get(player) || { bytes, played: 0 };
+  const { played } = advance(player);
+  decoded.set(player, { bytes, played });
+  const rate = 8 * (bytes - before.bytes) / (played - before.played);
+  return rate > 0 && played - before.played > 0.5 ? rate : undefined;
+}
+
 function sample(player, event) {
   let buffer = 0;
   for (let i = 0; i < player.buffered.length; i++) {
@@ -39,6 +52,7 @@ function sample(player, event) {
     position_s: player.currentTime, buffer_s: buffer, paused: player.paused,
     width: player.videoWidth || 0, height: player.videoHeight || 0,
     frames: quality?.totalVideoFrames || 0, dropped_frames: quality?.droppedVideoFrames || 0,
+    bitrate_bps: event === "sample" ? decodedRate(player) : undefined,
   });
 }
 
@@ -47,6 +61,7 @@ function noteMedia({ target, type }) {
   if (!players.size) setInterval(sampleAll, SAMPLE_MS);
   players.add(target);
   sample(target, type);
+  if (type === "loadstart" && target.autoplay) sample(target, "autoplay");
 }
 
 function sampleAll() {
@@ -70,7 +85,7 @@ function playerState(player) {
     advancing: !player.paused && player.readyState > 2 && performance.now() - movedAt < 1500,
     muted: player.muted || player.volume === 0, volume: player.volume,
     fullscreen: !!document.fullscreenElement, native_controls: player.controls,
-    preview: isPreview(player), own_camera: player.muted && !!player.srcObject,
+    preview: isPreview(player), own_camera: isOwnCamera(player),
     error: player.error ? player.error.message || `media error ${player.error.code}` : "",
   };
 }
