@@ -4,9 +4,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
-from netgent.errors import NetgentError
 from netgent.lab.certificates import write_certificate
 from netgent.network.capture import packet_capture
 from netgent.network.conditions import Condition
@@ -70,10 +67,11 @@ def test_an_idle_link_is_silent(tmp_path):
     assert capture.summary.packets == 0
 
 
-def test_a_killed_recorder_is_an_error(tmp_path):
+def test_a_killed_recorder_leaves_no_summary(tmp_path):
     children = Path("/proc/thread-self/children")
     with isolated_network(Condition(), outside=False) as network:
         before = set(children.read_text().split())
-        with pytest.raises(NetgentError, match="killed"), packet_capture(network, tmp_path / "c"):
+        with packet_capture(network, tmp_path / "c") as capture:
             (recorder,) = set(children.read_text().split()) - before
             os.kill(int(recorder), signal.SIGKILL)
+    assert capture.summary is None

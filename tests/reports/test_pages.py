@@ -13,7 +13,7 @@ from netgent.pipeline.train import train_model
 from netgent.reports.plots import HEIGHT, WIDTH, Band, time_plot
 from netgent.settings import Settings
 from netgent.states.run import Event, Outcome
-from netgent.traces.manifest import encode_document
+from netgent.traces.documents import encode_document
 from netgent.traces.store import DirectoryStore
 from tests.datasets.samples import add_run, traffic
 from tests.traces.samples import START_S, add_trace

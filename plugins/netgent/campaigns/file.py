@@ -13,9 +13,11 @@ from netgent.network.conditions import Condition, condition_from, parse_conditio
 from netgent.network.link import Payloads
 from netgent.states.run import PaceName
 from netgent.traces.manifest import Extra
+from netgent.workflow.durations import LONGEST_RUN_S
 from netgent.workflow.yaml_file import Node, did_you_mean, read_yaml
 
 MOST_RUNS = 200_000
+_LONGEST_RUN_H = LONGEST_RUN_S // 3600
 DEFAULT = "default"
 DEFAULT_POOLS = {
     **dict.fromkeys(("video-on-demand", "live-streaming", "conferencing"), "netgent_media"),
@@ -148,7 +150,7 @@ def read_campaign(root: Node, name: str, folder: Path) -> Campaign:
             keep=tuple(_one_of(n, Extra) for n in fields["keep"].items())
             if "keep" in fields
             else (),
-            timeout_s=_seconds(fields["timeout"]) if "timeout" in fields else None,
+            timeout_s=fields["timeout"].seconds(_LONGEST_RUN_H) if "timeout" in fields else None,
         ),
         pools={key.lower(): _name(node) for key, node in entries("pools").items()},
         queues={key.lower(): _name(node) for key, node in entries("queues").items()},
@@ -233,13 +235,6 @@ def _one_of(node: Node, literal: Any) -> Any:
     if (word := node.text().lower()) not in (choices := get_args(literal)):
         raise node.error(f'{node.name} should be {" or ".join(choices)}, not "{node.text()}".')
     return word
-
-
-def _seconds(node: Node) -> float:
-    found = re.fullmatch(r"(\d{1,7}(?:\.\d+)?) ?(s|min|h|)", node.text().lower())
-    if not found or not float(found[1]):
-        raise node.error(f'{node.name} should be a time such as 90s or 5min, not "{node.text()}".')
-    return float(found[1]) * {"min": 60, "h": 3600}.get(found[2], 1)
 
 
 def _caps(node: Node) -> dict[str, int]:

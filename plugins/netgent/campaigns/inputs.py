@@ -10,9 +10,10 @@ from pathlib import Path
 from netgent.errors import InputError
 from netgent.settings import secret_variable
 from netgent.workflow.file import Setting
+from netgent.workflow.text_file import MB, read_text
 
 ACCOUNT = "account"
-MOST_BYTES = 16 * 1024 * 1024
+MOST_BYTES, MOST_ROWS, MOST_COLUMNS = 16 * MB, 2_000_000, 1000
 _DELIMITERS = (",", ";", "\t")
 _ROWS_ABOVE_HEADER = 10
 
@@ -31,7 +32,8 @@ def load_inputs(path: Path, workflow: Setting) -> tuple[Row, ...]:
             _check_columns(f"{path}:{line}", columns, workflow)
             if not lines:
                 raise InputError(f"{path}:{line}: has no rows under its header. Add some.")
-            return tuple(_row(f"{path}:{n}", columns, cells, workflow) for n, cells in lines)
+            needed = [name for name in columns if name in (*workflow.params, ACCOUNT)]
+            return tuple(_row(f"{path}:{n}", columns, cells, needed) for n, cells in lines)
     raise InputError(
         f'{path}:1: no column is named after a parameter of "{workflow.name}". '
         f"Name one of these in the first row: {', '.join((*workflow.params, ACCOUNT))}."
@@ -43,14 +45,10 @@ def _plain(name: str) -> str:
 
 
 def _read(path: Path) -> str:
-    try:
-        if path.stat().st_size > MOST_BYTES:
-            raise InputError(f"{path}: is larger than {MOST_BYTES >> 20} MB. Keep fewer rows.")
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}. Check `inputs:`.") from None
-    except UnicodeDecodeError:
-        raise InputError(f'{path}: is not UTF-8 text. Save it as "CSV UTF-8".') from None
+    text = re.sub(r"\r\n?", "\n", read_text(path, MOST_BYTES, '"CSV UTF-8"'))
+    if text.count("\n") > MOST_ROWS:
+        raise InputError(f"{path}: has over {MOST_ROWS:,} rows. Keep fewer.")
+    return text
 
 
 def _lines(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -66,9 +64,11 @@ def _lines(path: Path, text: str, delimiter: str) -> Iterator[tuple[int, list[st
 
 
 def _check_columns(where: str, columns: list[str], workflow: Setting) -> None:
-    absent = [name for name in workflow.params if name not in columns]
-    for column in filter(None, columns):
-        if columns.count(column) > 1:
+    if len(named := list(filter(None, columns))) > MOST_COLUMNS:
+        raise InputError(f"{where}: has over {MOST_COLUMNS:,} columns. Keep fewer.")
+    absent = [name for name in workflow.params if name not in named]
+    for column in named:
+        if named.count(column) > 1:
             raise InputError(f'{where}: there are two columns "{column}". Keep one.')
         if column in (*workflow.params, ACCOUNT):
             continue
@@ -91,7 +91,7 @@ def _resembled(column: str, names: Sequence[str]) -> str | None:
     return next(iter([*close, *(name for name in names if name.casefold() in words)]), None)
 
 
-def _row(where: str, columns: list[str], cells: list[str], workflow: Setting) -> Row:
+def _row(where: str, columns: list[str], cells: list[str], needed: list[str]) -> Row:
     named = [name for name, cell in zip(columns, cells, strict=False) if cell]
     if any(cells[len(columns) :]) or ("" in named and columns[0]):
         raise InputError(
@@ -99,12 +99,11 @@ def _row(where: str, columns: list[str], cells: list[str], workflow: Setting) ->
             "put it in quotes."
         )
     row = {name: cell for name, cell in zip(columns, cells, strict=False) if name and cell}
-    for name in columns:
-        if name in (*workflow.params, ACCOUNT):
-            if name not in row:
-                raise InputError(f'{where}: "{name}" is empty. Fill it in, or delete the row.')
-            if "\n" in row[name]:
-                raise InputError(f'{where}: "{name}" spans lines. Look for an unclosed quote.')
-            if row[name] == name:
-                raise InputError(f"{where}: repeats the header. Delete the row.")
+    for name in needed:
+        if name not in row:
+            raise InputError(f'{where}: "{name}" is empty. Fill it in, or delete the row.')
+        if "\n" in row[name]:
+            raise InputError(f'{where}: "{name}" spans lines. Look for an unclosed quote.')
+        if row[name] == name:
+            raise InputError(f"{where}: repeats the header. Delete the row.")
     return row

@@ -65,20 +65,3 @@ def stop(reason: str, *, final: bool, bad_input: bool = False) -> Streak:
 
 def is_refusal(outcome: Outcome) -> bool:
     return outcome in _REFUSALS
-
-
-class Synthesis(Struct, frozen=True, kw_only=True):
-    """One call of `synthesize` for a target."""
-
-    plan: str
-    target: str
-    time_s: float
-    ok: bool
-    outcome: Outcome
-    reason: str = ""
-    synthesized: tuple[str, ...] = ()
-    repaired: tuple[str, ...] = ()
-    model_calls: int = 0
-    tokens: int = 0
-    program: str | None = None
-    format: int = 1

@@ -1,12 +1,12 @@
 """How far a plan has got: each cell against its quota, and which states changed where."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from netgent.campaigns.plan import Plan, Target
-from netgent.campaigns.records import SlotRecord, Synthesis
+from netgent.campaigns.plan import Plan
+from netgent.campaigns.records import SlotRecord
 
 
 class CellSummary(Struct, frozen=True, kw_only=True):
@@ -55,7 +55,7 @@ class Summary(Struct, frozen=True, kw_only=True):
 def summarize(
     plan: Plan,
     records: Mapping[str, SlotRecord],
-    syntheses: Sequence[Synthesis],
+    changes: Sequence[StateChanges],
     stops: Mapping[str, str],
 ) -> Summary:
     """`records` is by slot, and `stops` gives the reason for each target that was stopped."""
@@ -89,7 +89,7 @@ def summarize(
         label=plan.label,
         split=plan.split,
         cells=tuple(cells),
-        changes=tuple(_changes(target, syntheses) for target in plan.targets),
+        changes=tuple(changes),
         problems=plan.problems,
         traces=tuple(traces),
     )
@@ -97,17 +97,3 @@ def summarize(
 
 def _fate(outcome: str | None) -> str:
     return {None: "cut off", "completed": "invalid"}.get(outcome, str(outcome))
-
-
-def _changes(target: Target, syntheses: Sequence[Synthesis]) -> StateChanges:
-    proven = [each for each in syntheses if each.target == target.id and each.ok]
-    return StateChanges(
-        target.workflow,
-        target.version,
-        distinct(each.synthesized for each in proven),
-        distinct(each.repaired for each in proven),
-    )
-
-
-def distinct(groups: Iterable[Iterable[str]]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name for group in groups for name in group))

@@ -1,8 +1,6 @@
 """Datasets and models in the store. Each is a folder whose document is written last."""
 
-import hashlib
 import io
-from collections.abc import Mapping
 from typing import TypeVar
 
 import polars as pl
@@ -11,8 +9,9 @@ from netgent.datasets.documents import DATASET, FORMAT, MODEL, Dataset, Model
 from netgent.datasets.parts import LABEL, Part, Parts
 from netgent.errors import InputError
 from netgent.features.columns import FILE_TAGS
-from netgent.traces.manifest import decode_document
-from netgent.traces.store import open_uri
+from netgent.traces.documents import load_document
+from netgent.traces.manifest import hashes
+from netgent.traces.store import Store, open_uri
 
 T = TypeVar("T", Dataset, Model)
 
@@ -26,10 +25,6 @@ def part_files(parts: Parts) -> dict[str, bytes]:
     return files
 
 
-def hashes(files: Mapping[str, bytes]) -> dict[str, str]:
-    return {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
-
-
 def load_dataset(uri: str) -> Dataset:
     return _load(uri, DATASET, Dataset)
 
@@ -38,12 +33,16 @@ def load_model(uri: str) -> Model:
     return _load(uri, MODEL, Model)
 
 
+def whole_files(store: Store, folder: str, dataset: Dataset) -> dict[str, bytes]:
+    """The dataset's tables, or none if any does not match its hash."""
+    files = {name: store.read(f"{folder}/{name}") or b"" for name in dataset.files}
+    return files if hashes(files) == dataset.files else {}
+
+
 def load_parts(uri: str) -> Parts:
     """A dataset's training and test rows, checked against their hashes."""
-    dataset, (store, folder) = load_dataset(uri), open_uri(uri)
-    files = {name: store.read(f"{folder}/{name}") or b"" for name in dataset.files}
-    if hashes(files) != dataset.files:
-        raise InputError(f"A file of {uri} is damaged. Delete the folder, and build it again.")
+    if not (files := whole_files(*open_uri(uri), load_dataset(uri))):
+        raise InputError(f"A file of {uri} is damaged. Build it again with `netgent dataset`.")
 
     def part(split: str) -> Part:
         table = pl.read_parquet(files[f"{split}.parquet"])
@@ -55,6 +54,6 @@ def load_parts(uri: str) -> Parts:
 
 def _load(uri: str, name: str, kind: type[T]) -> T:
     store, folder = open_uri(uri)
-    if (data := store.read(f"{folder}/{name}")) is None:
+    if (document := load_document(store, f"{folder}/{name}", kind, version=FORMAT)) is None:
         raise InputError(f"{uri} is no {kind.__name__.lower()}: it has no {name}.")
-    return decode_document(data, kind, f"{uri}/{name}", version=FORMAT)
+    return document

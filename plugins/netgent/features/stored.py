@@ -1,7 +1,7 @@
 """The tables that the store keeps for each valid trace."""
 
-import hashlib
 import io
+from collections.abc import Sequence
 
 import polars as pl
 from msgspec import Struct
@@ -15,12 +15,14 @@ from netgent.network.topology import BROWSER4, BROWSER6
 from netgent.states.run import Event, QoeSample, Request
 from netgent.traces import manifest as names
 from netgent.traces.catalog import read_log, verified_file
+from netgent.traces.documents import encode_document, load_if_sound
 from netgent.traces.manifest import Manifest
 from netgent.traces.store import Store
 
 WINDOW_MS = 1000
 FOLDER = f"features/v{FORMAT}/"
 SOURCE = "source.json"
+TABLES = ("flows", "windows")
 
 
 class Source(Struct, frozen=True):
@@ -36,27 +38,32 @@ def features_key(trace_key: str, name: str) -> str:
 
 
 def table_key(trace_key: str, table: str) -> str:
-    """`table` is `flows` or `windows`."""
     return features_key(trace_key, f"{table}.parquet")
 
 
-def ensure_tables(store: Store, manifest: Manifest) -> Source:
-    """Makes a trace's tables unless they are there, and made of these very files."""
-    key = features_key(manifest.key, SOURCE)
-    if data := store.read(key):
-        source = names.decode_document(data, Source, store.uri(key), version=FORMAT)
-        if source.trace == manifest.hashes:
-            return source
-    return _make_tables(store, manifest)
+def traces_with_tables(store: Store) -> set[str]:
+    folders = store.folders_with(SOURCE, FOLDER[:-1], [bool] * (len(names.PARTITIONS) + 1))
+    return {f"traces/{folder.removeprefix(FOLDER)}" for folder in folders}
+
+
+def ensure_tables(store: Store, manifest: Manifest) -> None:
+    """Makes a trace's tables unless they are there, whole, and made of these very files."""
+    if not _whole_tables(store, manifest, TABLES):
+        _make_tables(store, manifest)
 
 
 def read_table(store: Store, manifest: Manifest, table: str) -> pl.DataFrame:
     """A table that is lost or damaged is made again."""
-    wanted, key = ensure_tables(store, manifest).tables[table], table_key(manifest.key, table)
-    if hashlib.sha256(data := store.read(key) or b"").hexdigest() != wanted:
-        _make_tables(store, manifest)
-        data = store.read(key) or b""
-    return pl.read_parquet(data)
+    files = _whole_tables(store, manifest, [table]) or _make_tables(store, manifest)
+    return pl.read_parquet(files[table])
+
+
+def _whole_tables(store: Store, manifest: Manifest, wanted: Sequence[str]) -> dict[str, bytes]:
+    source = load_if_sound(store, features_key(manifest.key, SOURCE), Source, version=FORMAT)
+    if not source or source.trace != manifest.hashes:
+        return {}
+    files = {name: store.read(table_key(manifest.key, name)) or b"" for name in wanted}
+    return files if names.hashes(files).items() <= source.tables.items() else {}
 
 
 def trace_tables(store: Store, manifest: Manifest, window_ms: int) -> dict[str, pl.DataFrame]:
@@ -86,14 +93,14 @@ def trace_tables(store: Store, manifest: Manifest, window_ms: int) -> dict[str, 
     }
 
 
-def _make_tables(store: Store, manifest: Manifest) -> Source:
+def _make_tables(store: Store, manifest: Manifest) -> dict[str, bytes]:
     facts = {"run_id": manifest.run_id, **manifest.partitions, "category": manifest.category}
     columns = [pl.lit(value, pl.String).alias(name) for name, value in facts.items()]
-    hashes = {}
+    files = {}
     for name, table in trace_tables(store, manifest, WINDOW_MS).items():
         table.with_columns(columns).write_parquet(file := io.BytesIO(), metadata=FILE_TAGS)
         store.write(table_key(manifest.key, name), file.getvalue())
-        hashes[name] = hashlib.sha256(file.getvalue()).hexdigest()
-    source = Source(manifest.hashes, hashes)
-    store.write(features_key(manifest.key, SOURCE), names.encode_document(source))
-    return source
+        files[name] = file.getvalue()
+    source = Source(manifest.hashes, names.hashes(files))
+    store.write(features_key(manifest.key, SOURCE), encode_document(source))
+    return files

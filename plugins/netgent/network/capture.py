@@ -27,7 +27,7 @@ _ALL_PROTOCOLS, _ARPHRD_ETHER = 3, 1
 class Capture:
     path: Path
     summary: CaptureSummary | None = None
-    """Set once the capture has ended."""
+    """Set once the capture has ended, unless its recorder was killed."""
 
 
 @contextmanager
@@ -61,10 +61,11 @@ def packet_capture(
         recorder.stdin.close()
         said = recorder.stdout.readline()
         kernel.reap_later(recorder)
-    if not said.startswith(b"{"):
-        raise NetgentError(f"The capture to {path} failed: {said.decode().strip() or 'killed'}")
-    summary = msgspec.json.decode(said) | {"started_s": started_s}
-    capture.summary = msgspec.convert(summary, CaptureSummary)
+    if said.startswith(b"{"):
+        summary = msgspec.json.decode(said) | {"started_s": started_s}
+        capture.summary = msgspec.convert(summary, CaptureSummary)
+    elif said:
+        raise NetgentError(f"The capture to {path} failed: {said.decode().strip()}")
 
 
 def _listen(wire: socket.socket, device: str) -> int:

@@ -1,20 +1,21 @@
 """The two ends of a campaign: its plan, and what is published of it."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
 from netgent.campaigns.file import Campaign, RunOptions, is_campaign, load_campaign
-from netgent.campaigns.plan import Plan
+from netgent.campaigns.plan import Plan, Target
 from netgent.campaigns.planning import LIVE, make_plan
-from netgent.campaigns.summary import Summary, summarize
+from netgent.campaigns.summary import StateChanges, Summary, summarize
 from netgent.errors import InputError
 from netgent.network.conditions import Condition
 from netgent.pipeline.compile import compile_workflow
-from netgent.pipeline.ledger import Ledger
+from netgent.pipeline.ledger import Ledger, Synthesis
 from netgent.reports.pages import page
-from netgent.traces.manifest import encode_document
+from netgent.traces.documents import encode_document
 from netgent.workflow.file import load_workflow
 
 
@@ -71,7 +72,23 @@ def summarize_plan(ledger: Ledger) -> Summary:
         for streak in ledger.streaks(target).values()
         if streak.stopped
     }
-    return summarize(plan, ledger.records(list(plan.slots())), ledger.syntheses(), stops)
+    syntheses = ledger.syntheses()
+    changes = [_changes(target, syntheses) for target in plan.targets]
+    return summarize(plan, ledger.records(list(plan.slots())), changes, stops)
+
+
+def _changes(target: Target, syntheses: Sequence[Synthesis]) -> StateChanges:
+    proven = [each for each in syntheses if each.target == target.id and each.ok]
+    return StateChanges(
+        target.workflow,
+        target.version,
+        distinct(each.synthesized for each in proven),
+        distinct(each.repaired for each in proven),
+    )
+
+
+def distinct(groups: Iterable[Iterable[str]]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for group in groups for name in group))
 
 
 def publish(ledger: Ledger) -> tuple[Summary, str]:

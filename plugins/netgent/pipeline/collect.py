@@ -1,15 +1,16 @@
 """A whole plan in one process: what a collection DAG does, with no scheduler."""
 
 import threading
+from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from netgent.campaigns.plan import Slot
-from netgent.campaigns.records import Attempt, Synthesis
-from netgent.campaigns.summary import CellSummary, Summary, distinct
-from netgent.pipeline.campaigns import publish
+from netgent.campaigns.records import Attempt
+from netgent.campaigns.summary import CellSummary, Summary
+from netgent.pipeline.campaigns import distinct, publish
 from netgent.pipeline.jobs import Report, RunReport
-from netgent.pipeline.ledger import Ledger
+from netgent.pipeline.ledger import Ledger, Synthesis
 from netgent.pipeline.rounds import Round
 from netgent.pipeline.vacancies import vacancies
 from netgent.settings import Settings
@@ -98,6 +99,7 @@ def _report(
         repaired=distinct(synthesis.repaired for synthesis in syntheses),
         model_calls=sum(synthesis.model_calls for synthesis in syntheses),
         tokens=sum(synthesis.tokens for synthesis in syntheses),
+        tokens_by_state=sum((Counter(each.tokens_by_state) for each in syntheses), Counter()),
         program=programs.pop() if len(programs) == 1 else None,
         runs=runs,
         replaced=tuple(run for attempts in made for run in attempts[:-1]),

@@ -16,7 +16,8 @@ from netgent.errors import InputError
 from netgent.features import columns
 from netgent.settings import Settings
 from netgent.traces.catalog import select_traces
-from netgent.traces.manifest import PARTITIONS, encode_document
+from netgent.traces.documents import encode_document, load_if_sound
+from netgent.traces.manifest import PARTITIONS, hashes
 from netgent.traces.store import Store, open_store
 from netgent.workflow.values import digest
 
@@ -33,7 +34,8 @@ def build_dataset(settings: Settings, recipe: Recipe) -> str:
     sources = assembly.sources(runs, test_keys)
     content = digest([FORMAT, columns.FORMAT, recipe, sources])[:16]
     folder = f"datasets/{recipe.name}/{content}"
-    if store.read(f"{folder}/{DATASET}") is None:
+    built = load_if_sound(store, f"{folder}/{DATASET}", Dataset, version=FORMAT)
+    if not (built and stored.whole_files(store, folder, built)):
         from netgent.datasets.audit import audit  # scikit-learn takes a second to import.
 
         parts = assembly.assemble(store, runs, test_keys, recipe, left_out)
@@ -50,7 +52,7 @@ def build_dataset(settings: Settings, recipe: Recipe) -> str:
             },
             left_out=dict(left_out),
             audit=audit(parts, recipe),
-            files=stored.hashes(files),
+            files=hashes(files),
             sources=sources,
         )
         files |= {_CARD: data_card(dataset).encode(), DATASET: encode_document(dataset)}

@@ -20,8 +20,7 @@ def extract_features(
     """
     store = open_store(settings.store)
     if trace_uris is None:
-        keys, known = list(trace_keys(store, Selection())), set(store.keys(stored.FOLDER))
-        done = {key for key in keys if stored.features_key(key, stored.SOURCE) in known}
+        keys, done = list(trace_keys(store, Selection())), stored.traces_with_tables(store)
         manifests = list(load_manifests(store, (key for key in keys if key not in done)))
     else:
         named = {key: load_manifest(store, key) for key in map(store.key_of, trace_uris)}

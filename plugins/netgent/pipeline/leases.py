@@ -10,15 +10,16 @@ import msgspec
 
 from netgent.errors import NetgentError
 from netgent.traces.manifest import path_safe
+from netgent.traces.owner import Owner
 from netgent.traces.store import Store
 
 LIFETIME_S = 60.0
-"""How long the lease of a process that was killed blocks others."""
+"""How long the lease of a process that was killed blocks those on other machines."""
 LONGEST_WAIT_S = 24 * 3600
 _POLL_S = 0.5
 
 
-class _Holder(msgspec.Struct, frozen=True):
+class _Holder(Owner, frozen=True):
     token: str
     until_s: float
 
@@ -62,25 +63,28 @@ def _wait_for_place(store: Store, name: str, holders: int, token: str) -> str:
 def _take(store: Store, key: str, token: str) -> bool:
     if (holder := _read(store, key)) is None:
         return store.create(key, _holder(token))
+    # A retried request is told that the key exists if the answer to its first try was lost.
+    if holder.token == token:
+        return True
     # Of all who see that a lease has run out, only one can create this marker. The marker runs
     # out too, in case that one dies before the next line.
     now = time.time()
     marker = f"{key}.{holder.token}.{int((now - holder.until_s) // LIFETIME_S)}"
-    if holder.until_s < now and store.create(marker, b""):
+    if (holder.until_s < now or holder.died) and store.create(marker, b""):
         store.write(key, _holder(token))
         return True
     return False
 
 
 def _holder(token: str) -> bytes:
-    return msgspec.json.encode(_Holder(token, time.time() + LIFETIME_S))
+    return msgspec.json.encode(_Holder.this_process(token, time.time() + LIFETIME_S))
 
 
 def _read(store: Store, key: str) -> _Holder | None:
     data = store.read(key)
     try:
         return None if data is None else msgspec.json.decode(data, type=_Holder)
-    except msgspec.DecodeError:
+    except (msgspec.DecodeError, UnicodeDecodeError):
         return _Holder("damaged", 0)
 
 

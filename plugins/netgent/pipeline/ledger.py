@@ -10,15 +10,26 @@ from msgspec.structs import replace
 
 from netgent.campaigns.inputs import ACCOUNT, Row
 from netgent.campaigns.plan import FORMAT, Plan, Slot, Target
-from netgent.campaigns.records import Attempt, SlotRecord, Streak, Synthesis
+from netgent.campaigns.records import Attempt, SlotRecord, Streak
 from netgent.errors import InputError
+from netgent.pipeline.jobs import Report
 from netgent.traces.catalog import find_traces, load_manifest
-from netgent.traces.manifest import decode_document, encode_document, path_safe, utc_date
+from netgent.traces.documents import DamagedError, encode_document, load_document, load_if_sound
+from netgent.traces.manifest import Manifest, path_safe, utc_date
 from netgent.traces.store import Store
 from netgent.workflow.values import digest
 
 T = TypeVar("T")
 _CLOCK_SKEW_S = 3600
+
+
+class Synthesis(Report, frozen=True, kw_only=True):
+    """One call of `synthesize` for a target."""
+
+    plan: str
+    target: str
+    time_s: float
+    format: int = FORMAT
 
 
 class _Batch(Struct, frozen=True):
@@ -57,11 +68,15 @@ class Ledger:
 
     def record(self, slot: Slot) -> SlotRecord:
         """The traces have the last word: one may have outlived its task, or have been deleted."""
-        record = self._read(self._slot_key(slot), SlotRecord) or SlotRecord()
-        if (last := record.last) is None:
-            return record
+        try:
+            record = load_document(self.store, self._slot_key(slot), SlotRecord, version=FORMAT)
+        except DamagedError:
+            return self._rebuilt(slot)
+        if record is None or (last := record.last) is None:
+            return SlotRecord()
         if last.outcome is None:
-            last = self._recover(slot, len(record.attempts) - 1, last)
+            traces = self._traces(slot, since=utc_date(last.start_s - _CLOCK_SKEW_S))
+            last = self._ended(last, traces.get(len(record.attempts) - 1))
         elif last.valid and not self._is_stored(last.uri):
             last = replace(last, valid=False, reason=f"{last.uri} is no longer a valid trace.")
         return SlotRecord((*record.attempts[:-1], last))
@@ -98,28 +113,39 @@ class Ledger:
         found = [self._read(k, Synthesis) for k in self.store.keys(f"{self._period}/syntheses/")]
         return sorted(filter(None, found), key=lambda synthesis: synthesis.time_s)
 
-    def _recover(self, slot: Slot, number: int, attempt: Attempt) -> Attempt:
-        target = slot.cell.target
-        for manifest in find_traces(
+    def _rebuilt(self, slot: Slot) -> SlotRecord:
+        traces, unknown = self._traces(slot), Attempt(plan="", start_s=0)
+        numbers = range(max(traces, default=-1) + 1)
+        return SlotRecord(tuple(self._ended(unknown, traces.get(number)) for number in numbers))
+
+    def _traces(self, slot: Slot, since: str | None = None) -> dict[int, Manifest]:
+        """By attempt. Of several participants', the first's is stored last and stands for all."""
+        target, found = slot.cell.target, {}
+        for trace in find_traces(
             self.store,
             app=target.app,
             workflow=target.workflow,
             version=target.version,
             condition=slot.cell.condition.name,
-            since=utc_date(attempt.start_s - _CLOCK_SKEW_S),
-            labels=self.labels(slot, number),
+            since=since,
+            labels={"campaign": self.plan.campaign, "period": self.plan.period},
         ):
-            if manifest.run_id != manifest.party:
-                continue
-            return replace(
-                attempt,
-                outcome=manifest.outcome,
-                valid=manifest.valid,
-                uri=self.store.uri(manifest.key),
-                path=manifest.path,
-                reason="; ".join(manifest.problems),
-            )
-        return attempt
+            slot_id, _, attempt = trace.labels.get("slot", "").rpartition("-")
+            if slot_id == slot.id and trace.run_id == trace.party:
+                found[int(attempt)] = trace
+        return found
+
+    def _ended(self, attempt: Attempt, trace: Manifest | None) -> Attempt:
+        if trace is None:
+            return attempt
+        return replace(
+            attempt,
+            outcome=trace.outcome,
+            valid=trace.valid,
+            uri=self.store.uri(trace.key),
+            path=trace.path,
+            reason="; ".join(trace.problems),
+        )
 
     def _is_stored(self, uri: str | None) -> bool:
         try:
@@ -131,9 +157,7 @@ class Ledger:
         return f"{self._period}/slots/{slot.id}.json"
 
     def _read(self, key: str, kind: type[T]) -> T | None:
-        data = self.store.read(key)
-        uri = self.store.uri(key)
-        return None if data is None else decode_document(data, kind, uri, version=FORMAT)
+        return load_if_sound(self.store, key, kind, version=FORMAT)
 
     def _write(self, key: str, document: Struct) -> str:
         self.store.write(key, encode_document(document))
@@ -141,6 +165,6 @@ class Ledger:
 
 
 def read_document(store: Store, uri: str, kind: type[T]) -> T:
-    if (data := store.read(store.key_of(uri))) is None:
+    if (document := load_document(store, store.key_of(uri), kind, version=FORMAT)) is None:
         raise InputError(f"{uri} does not exist. All workers need the same NETGENT_STORE.")
-    return decode_document(data, kind, uri, version=FORMAT)
+    return document

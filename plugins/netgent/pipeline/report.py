@@ -2,17 +2,18 @@
 
 from pathlib import Path
 
+from netgent.campaigns.plan import FORMAT
 from netgent.campaigns.summary import Summary
 from netgent.datasets.documents import DATASET, MODEL
 from netgent.datasets.stored import load_dataset, load_model
 from netgent.errors import InputError
-from netgent.pipeline.ledger import read_document
 from netgent.pipeline.runs import find_run, list_runs
 from netgent.reports.campaign import campaign_page
 from netgent.reports.pages import page
 from netgent.reports.run import run_page
 from netgent.settings import Settings
 from netgent.traces.catalog import Selection
+from netgent.traces.documents import load_if_sound
 from netgent.traces.manifest import path_safe
 from netgent.traces.store import Store, open_store, open_uri
 
@@ -60,9 +61,8 @@ def _page(settings: Settings, store: Store, subject: str | None) -> tuple[str, s
 
 def _summaries(store: Store, keys: list[str]) -> list[Summary]:
     """Of each period, the summary that got furthest."""
-    uris = [store.uri(key) for key in keys if key.endswith("/summary.json")]
-    summaries = sorted(
-        (read_document(store, u, Summary) for u in uris), key=lambda s: len(s.traces)
-    )
+    keys = [key for key in keys if key.endswith("/summary.json")]
+    found = (load_if_sound(store, key, Summary, version=FORMAT) for key in keys)
+    summaries = sorted(filter(None, found), key=lambda summary: len(summary.traces))
     latest = {summary.period: summary for summary in summaries}
     return [latest[period] for period in sorted(latest)]

@@ -9,20 +9,21 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from netgent.campaigns.file import Lane
 from netgent.campaigns.inputs import ACCOUNT, Row
 from netgent.campaigns.plan import Slot, Target, nearest_first
-from netgent.campaigns.records import Attempt, SlotRecord, Synthesis, is_refusal, stop
-from netgent.errors import InputError
+from netgent.campaigns.records import Attempt, SlotRecord, is_refusal, stop
+from netgent.errors import InputError, NetgentError
 from netgent.pipeline.jobs import Batch, Job, RunReport
 from netgent.pipeline.leases import lease
-from netgent.pipeline.ledger import Ledger
+from netgent.pipeline.ledger import Ledger, Synthesis
 from netgent.pipeline.replay import has_program, replay
 from netgent.pipeline.synthesize import synthesize
 from netgent.pipeline.vacancies import Vacancy, vacancies
 from netgent.settings import Settings, secret_variable
+from netgent.traces.store import StoreAwayError
 
 
 @dataclass(frozen=True)
@@ -122,17 +123,7 @@ class Round:
             self.progress(f"{'Checking and repairing' if had_program else 'Synthesizing'} {target}")
             report = synthesize(self._job(target, row), self._settings(target, row), self.progress)
             synthesis = Synthesis(
-                plan=ledger.plan.id,
-                target=target.id,
-                time_s=time.time(),
-                ok=report.ok,
-                outcome=report.outcome,
-                reason=report.reason,
-                synthesized=report.synthesized,
-                repaired=report.repaired,
-                model_calls=report.model_calls,
-                tokens=report.tokens,
-                program=report.program,
+                **asdict(report), plan=ledger.plan.id, target=target.id, time_s=time.time()
             )
             ledger.save_synthesis(synthesis)
             final = is_refusal(report.outcome) or not ledger.plan.refill_failures
@@ -155,6 +146,8 @@ class Round:
                 held.enter_context(lease(ledger.store, f"app {target.app}", target.max_parallel))
             try:
                 yield
+            except StoreAwayError as error:
+                raise NetgentError(str(error)) from error
             except InputError as error:
                 streak = stop(str(error), final=True, bad_input=True)
                 ledger.save_streak(ledger.streak_key(target, row), streak)

@@ -22,9 +22,9 @@ def find_run(store: Store, name: str) -> Manifest:
     """By its folder's URI, its id, or a start of its id that no other has."""
     if "/" in name:
         return load_manifest(store, store.key_of(name))
-    wanted = f"/{path_safe(name)}"
-    keys = [k for k in trace_keys(store, Selection()) if k[k.rindex("/") :].startswith(wanted)]
-    keys = [key for key in keys if key.endswith(wanted)] or keys
+    wanted = path_safe(name)
+    keys = list(trace_keys(store, Selection(), lambda run: run.startswith(wanted)))
+    keys = [key for key in keys if key.endswith(f"/{wanted}")] or keys
     if len(keys) != 1:
         raise InputError(
             f'{len(keys) or "No"} runs in {store.root} have an id that starts with "{name}". '

@@ -8,7 +8,8 @@ from netgent.datasets.baseline import train_baseline
 from netgent.datasets.documents import MODEL, Model
 from netgent.pipeline.datasets import dataset_uri
 from netgent.settings import Settings
-from netgent.traces.manifest import encode_document
+from netgent.traces.documents import encode_document
+from netgent.traces.manifest import hashes
 from netgent.traces.store import open_store
 
 
@@ -26,7 +27,7 @@ def train_model(settings: Settings, dataset: str = "default", *, seed: int = 0) 
         sklearn_version=version("scikit-learn"),
         scores=scores,
         audit=described.audit,
-        files=stored.hashes(files),
+        files=hashes(files),
     )
     folder = f"models/{described.recipe.name}/{described.version}-{seed}"
     for name, data in (files | {MODEL: encode_document(model)}).items():

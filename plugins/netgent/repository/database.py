@@ -11,6 +11,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from netgent.errors import InputError, NetgentError
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
+_RESTORE = "Restore it, or delete it to have its states made again."
 _LOCK = 0x6E6574_67656E74
 
 
@@ -24,7 +25,7 @@ def open_database(location: str) -> Iterator[Engine]:
         engine = create_engine(
             url, connect_args={"timeout": 60} if embedded else {}, pool_pre_ping=True
         )
-    except ArgumentError:
+    except (ArgumentError, ValueError):
         raise InputError(
             "NETGENT_DATABASE_URL should be like postgresql://user@host/name."
         ) from None
@@ -40,13 +41,15 @@ def open_database(location: str) -> Iterator[Engine]:
             Path(url.database).parent.mkdir(0o700, parents=True, exist_ok=True)
             Path(url.database).touch(0o600)
         with engine.begin() as connection:
+            if embedded and connection.scalar(text("PRAGMA quick_check")) != "ok":
+                raise InputError(f"The state repository {url.database} is damaged. {_RESTORE}")
             _migrate(connection)
         yield engine
     except DBAPIError as error:
         kind = InputError if embedded else NetgentError
         said = str(error.orig).strip().splitlines()[0]
         raise kind(
-            f"The state repository {url} cannot be used: {said}. Check or restore it."
+            f"The state repository {url.set(query={})} cannot be used: {said}. Check or restore it."
         ) from None
     finally:
         engine.dispose()

@@ -194,6 +194,9 @@ def _row(revision: Revision) -> RevisionRow:
 def _revision(row: RevisionRow, proofs: dict[str, float], pinned: bool) -> Revision:
     if row.format > FORMAT:
         raise InputError(f"The revision {row.id} is from a newer NetGent. Upgrade to use it.")
-    state = msgspec.json.decode(row.body, type=ConcreteState)
+    try:
+        state = msgspec.json.decode(row.body, type=ConcreteState)
+    except msgspec.DecodeError:
+        raise InputError(f"The revision {row.id} is damaged. Restore the repository.") from None
     shared = {name: getattr(row, name) for name in _SHARED}
     return Revision(state=state, proofs=proofs, pinned=pinned, **shared)

@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice, takewhile
 from pathlib import Path
@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from netgent.errors import InputError
 from netgent.traces import manifest as names
+from netgent.traces.documents import decode_document
 from netgent.traces.manifest import MANIFEST, PARTITIONS, Manifest, path_safe
 from netgent.traces.store import Store
 
@@ -63,22 +64,22 @@ def select_traces(store: Store, selection: Selection) -> Iterator[Manifest]:
             yield manifest
 
 
-def trace_keys(store: Store, selection: Selection) -> Iterator[str]:
-    """The folders that may be meant, as far as their names tell."""
+def trace_keys(
+    store: Store, selection: Selection, run: Callable[[str], bool] = bool
+) -> Iterator[str]:
+    """The folders that may be meant, as far as their names tell. `run` tests the last name."""
     wanted = [
         {f"{name}={path_safe(value)}" for value in getattr(selection, name)}
         for name in PARTITIONS[:-1]
     ]
     fixed = [min(parts) for parts in takewhile(lambda parts: len(parts) == 1, wanted)]
-    for key in store.keys("/".join(["traces", *fixed, ""])):
-        _, *parts = key.split("/")
-        if parts[len(PARTITIONS) + 1 :] != [MANIFEST]:
-            continue
-        date = parts[len(wanted)].removeprefix("date=")
-        if (selection.since or date) <= date <= (selection.until or date) and all(
-            part in allowed for part, allowed in zip(parts, wanted, strict=False) if allowed
-        ):
-            yield key.removesuffix(f"/{MANIFEST}")
+
+    def in_dates(part: str) -> bool:
+        date = part.removeprefix("date=")
+        return (selection.since or date) <= date <= (selection.until or date)
+
+    tests = [parts.__contains__ if parts else bool for parts in wanted[len(fixed) :]]
+    return store.folders_with(MANIFEST, "/".join(["traces", *fixed]), [*tests, in_dates, run])
 
 
 def load_manifests(store: Store, keys: Iterator[str]) -> Iterator[Manifest]:
@@ -99,8 +100,8 @@ def _decode(store: Store, key: str, data: bytes | None) -> Manifest:
     if data is None:
         raise InputError(f"{store.uri(key)} is no trace: it has no {MANIFEST}.")
     uri = store.uri(f"{key}/{MANIFEST}")
-    manifest = names.decode_document(data, Manifest, uri, version=names.FORMAT)
-    return msgspec.structs.replace(manifest, key=key)
+    manifest = decode_document(data, Manifest, uri, version=names.FORMAT)
+    return manifest if manifest.key == key else msgspec.structs.replace(manifest, key=key)
 
 
 def read_log(store: Store, manifest: Manifest, name: str, line: type[T]) -> list[T]:

@@ -1,15 +1,14 @@
 """What a trace says of itself, and where it is kept."""
 
 import hashlib
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 from urllib.parse import quote
 
-import msgspec
 from msgspec import Struct
 
-from netgent.errors import InputError
 from netgent.network.conditions import Condition
 from netgent.network.link import CaptureSummary, Link
 from netgent.states.run import Outcome
@@ -23,8 +22,6 @@ EXTRAS: dict[Extra, str] = {"tls-keys": "tls-keys.log", "har": "requests.har", "
 """The files that a trace has only if they were asked for."""
 PARTITIONS = ("app", "workflow", "version", "condition", "date")
 _LONGEST_NAME = 120
-
-T = TypeVar("T")
 
 
 class RunFacts(Struct, frozen=True, kw_only=True):
@@ -54,13 +51,13 @@ class RunFacts(Struct, frozen=True, kw_only=True):
         return self.participants[0] if self.participants else self.run_id
 
 
-class Check(Struct, frozen=True):
+class Check(Struct, frozen=True, gc=False):
     name: str
     passed: bool
     detail: str
 
 
-class StoredFile(Struct, frozen=True):
+class StoredFile(Struct, frozen=True, gc=False):
     sha256: str
     bytes: int
 
@@ -136,24 +133,10 @@ def trace_key(facts: RunFacts, start_s: float) -> str:
     return "/".join(["traces", *parts, path_safe(facts.run_id)])
 
 
-def encode_document(document: object) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(document)) + b"\n"
-
-
-class _Versioned(Struct):
-    format: int
-
-
-def decode_document(data: bytes, kind: type[T], uri: str, *, version: int) -> T:
-    """Reads a stored JSON document that carries a format version."""
-    try:
-        if (found := msgspec.json.decode(data, type=_Versioned).format) > version:
-            raise InputError(f"{uri} has format {found}, from a newer NetGent. Upgrade to read it.")
-        return msgspec.json.decode(data, type=kind)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"{uri} is damaged: {error}. Delete its folder, or restore it.") from None
-
-
 def describe_file(path: Path) -> StoredFile:
     with path.open("rb") as file:
         return StoredFile(hashlib.file_digest(file, "sha256").hexdigest(), path.stat().st_size)
+
+
+def hashes(files: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}

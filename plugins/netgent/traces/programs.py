@@ -5,7 +5,8 @@ from msgspec import Struct
 
 from netgent.errors import InputError
 from netgent.states.program import FORMAT, Drift, Program
-from netgent.traces.manifest import decode_document, encode_document, path_safe
+from netgent.traces.documents import encode_document, load_if_sound
+from netgent.traces.manifest import path_safe
 from netgent.traces.store import Store
 from netgent.workflow.file import Workflow
 
@@ -34,15 +35,14 @@ class Shelf:
         self._store.write(self._current, encode_document(_Current(program.hash)))
 
     def current(self) -> Program | None:
-        if (data := self._store.read(self._current)) is None:
+        """None also if it is damaged, since synthesis then freezes it again."""
+        if not (current := load_if_sound(self._store, self._current, _Current, version=FORMAT)):
             return None
-        name = decode_document(
-            data, _Current, self._store.uri(self._current), version=FORMAT
-        ).program
-        uri = self._store.uri(_key(name))
-        program = decode_document(self._store.read(_key(name)) or b"", Program, uri, version=FORMAT)
-        if program.hash != name:
-            raise InputError(f"{uri} was changed after it was frozen. Run `netgent synthesize`.")
+        program = load_if_sound(self._store, key := _key(current.program), Program, version=FORMAT)
+        if program and program.hash != current.program:
+            raise InputError(
+                f"{self._store.uri(key)} was changed after it was frozen. Run `netgent synthesize`."
+            )
         return program
 
     def report_drift(self, drift: Drift) -> None:
@@ -53,8 +53,8 @@ class Shelf:
     def drifts(self) -> dict[str, Drift]:
         found = {}
         for key in list(self._store.keys(f"{self._folder}/drifts/"))[:_MOST_DRIFTS]:
-            if data := self._store.read(key):
-                found[key] = decode_document(data, Drift, self._store.uri(key), version=FORMAT)
+            if drift := load_if_sound(self._store, key, Drift, version=FORMAT):
+                found[key] = drift
         return found
 
     def report_proof(self, revision: str) -> None:

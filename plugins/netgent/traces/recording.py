@@ -1,8 +1,6 @@
 """Writes a run's trace into the store."""
 
 import hashlib
-import os
-import socket
 import time
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -18,7 +16,9 @@ from netgent.network.link import Link
 from netgent.pcap.reader import CaptureFile
 from netgent.states.run import RunResult
 from netgent.traces import manifest as names
+from netgent.traces.documents import encode_document, load_if_sound
 from netgent.traces.manifest import Check, Manifest, RunFacts, StoredFile
+from netgent.traces.owner import Owner
 from netgent.traces.quality import summarize
 from netgent.traces.store import Store
 from netgent.traces.validity import ReadBack, check_capture, check_party, check_run
@@ -27,12 +27,10 @@ _PENDING = "pending/"
 _ABANDONED_S = 24 * 3600
 
 
-class _Claim(Struct, frozen=True):
+class _Claim(Owner, frozen=True):
     """Says who is writing a folder, so that others can tell when nobody is."""
 
     key: str
-    machine: str
-    pid: int
     time_s: float
     format: int = 1
 
@@ -74,7 +72,7 @@ def _store(store: Store, recording: Recording, checks: Sequence[Check]) -> Manif
     facts, result, link, capture = recording
     key, summary = names.trace_key(facts, result.start_s), capture.summary if capture else None
     claim = _PENDING + names.path_safe(facts.run_id)
-    store.write(claim, msgspec.json.encode(_Claim(key, _machine(), os.getpid(), time.time())))
+    store.write(claim, encode_document(_Claim.this_process(key, time.time())))
     files = {}
     for name, data in _small_files(result).items():
         store.write(f"{key}/{name}", data)
@@ -99,7 +97,7 @@ def _store(store: Store, recording: Recording, checks: Sequence[Check]) -> Manif
         files=files,
         quality=summarize(result.qoe),
     )
-    store.write(f"{key}/{names.MANIFEST}", names.encode_document(manifest))
+    store.write(f"{key}/{names.MANIFEST}", encode_document(manifest))
     store.delete(claim)
     return manifest
 
@@ -107,20 +105,14 @@ def _store(store: Store, recording: Recording, checks: Sequence[Check]) -> Manif
 def remove_partial_traces(store: Store) -> None:
     """Removes what writers that were killed left behind. Those still at work are left alone."""
     for name in list(store.keys(_PENDING)):
-        if data := store.read(name):
-            claim = names.decode_document(data, _Claim, store.uri(name), version=1)
-            died = claim.machine == _machine() and not Path(f"/proc/{claim.pid}").exists()
-            if died or time.time() - claim.time_s > _ABANDONED_S:
-                finished = store.read(f"{claim.key}/{names.MANIFEST}") is not None
-                if not finished and claim.key.count("/") == len(names.PARTITIONS) + 1:
-                    store.delete_folder(claim.key)
-                store.delete(name)
-
-
-def _machine() -> str:
-    """Tells apart the places in which a process id means the same process."""
-    boot = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
-    return f"{socket.gethostname()} {boot} {Path('/proc/self/ns/pid').readlink()}"
+        claim = load_if_sound(store, name, _Claim, version=1)
+        if claim and not claim.died and time.time() - claim.time_s < _ABANDONED_S:
+            continue
+        is_trace = claim and claim.key.count("/") == len(names.PARTITIONS) + 1
+        if claim and is_trace and store.read(f"{claim.key}/{names.MANIFEST}") is None:
+            store.abandon_upload(f"{claim.key}/{names.CAPTURE}")
+            store.delete_folder(claim.key)
+        store.delete(name)
 
 
 def _small_files(result: RunResult) -> dict[str, bytes]:

@@ -11,7 +11,8 @@ from msgspec import Struct
 
 from netgent.executor.ending import RunEnded
 from netgent.states.run import Outcome
-from netgent.traces.manifest import decode_document, encode_document, path_safe
+from netgent.traces.documents import encode_document, load_document
+from netgent.traces.manifest import path_safe
 from netgent.traces.store import Store
 from netgent.workflow.values import digest
 from netgent.workflow.words import canonical, word_set
@@ -44,8 +45,7 @@ def refusals(store: Store, app: str | None = None) -> dict[str, Refusal]:
 
 
 def _read(store: Store, key: str) -> Refusal | None:
-    data = store.read(key)
-    return None if data is None else decode_document(data, Refusal, store.uri(key), version=1)
+    return load_document(store, key, Refusal, version=1)
 
 
 class GuardedAccount:

@@ -64,16 +64,26 @@ class S3Store(Store):
             self._client.upload_file(str(path), self._bucket, self._name(key))
 
     def download(self, key: str, path: Path) -> None:
-        path.touch(0o600)
-        with self._explained(), path.open("wb") as file:
-            self._client.download_fileobj(self._bucket, self._name(key), file)
+        with self._explained():
+            self._client.download_file(self._bucket, self._name(key), str(path))
+        path.chmod(0o600)
+
+    def abandon_upload(self, key: str) -> None:
+        """S3 keeps, and bills for, the parts of an unfinished upload, which no listing shows."""
+        with self._explained("AccessDenied", "NoSuchUpload", "NotImplemented"):
+            found = self._client.list_multipart_uploads(Bucket=self._bucket, Prefix=self._name(key))
+            for upload in found.get("Uploads", ()):
+                self._client.abort_multipart_upload(
+                    Bucket=self._bucket, Key=upload["Key"], UploadId=upload["UploadId"]
+                )
 
     def keys(self, prefix: str = "") -> Iterator[str]:
         with self._explained():
             pages = self._client.get_paginator("list_objects_v2")
             for page in pages.paginate(Bucket=self._bucket, Prefix=self._prefix + prefix):
-                for item in page.get("Contents", ()):
-                    yield item["Key"].removeprefix(self._prefix)
+                # Consoles and sync tools write an object that ends in a slash for each folder.
+                names = (item["Key"] for item in page.get("Contents", ()))
+                yield from (name.removeprefix(self._prefix) for name in names if name[-1] != "/")
 
     def delete(self, key: str) -> None:
         with self._explained():
@@ -94,11 +104,12 @@ class S3Store(Store):
             raise InputError(f"Cannot use the store {self.root}: {error}") from error
         except (boto.ClientError, boto.BotoCoreError, Boto3Error) as error:
             code = _code(error) or _code(error.__context__)
+            if code in expected_codes:
+                return
             if code in _FIXES:
                 problem = f"Cannot use the store {self.root}: {code}. {_FIXES[code]}"
                 raise InputError(problem) from error
-            if code not in expected_codes:
-                raise NetgentError(
-                    f"Cannot use the store {self.root}: {error}. Is AWS_ENDPOINT_URL right, "
-                    "and its server up?"
-                ) from error
+            raise NetgentError(
+                f"Cannot use the store {self.root}: {error}. Is AWS_ENDPOINT_URL right, "
+                "and its server up?"
+            ) from error

@@ -1,17 +1,25 @@
 """Where traces, programs, features and datasets are kept: a directory, or S3."""
 
+import io
 import os
 import shutil
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from operator import call
 from pathlib import Path
 
 from netgent.errors import InputError, NetgentError
 from netgent.network.scratch import scratch_folder
 
 _UNFINISHED = ".unfinished-"
+_ABSENT = (FileNotFoundError, NotADirectoryError, IsADirectoryError)
+NameTest = Callable[[str], bool]
+
+
+class StoreAwayError(InputError):
+    """The store did not answer a check. To a command that is bad set-up; a task may try again."""
 
 
 class Store(ABC):
@@ -41,6 +49,16 @@ class Store(ABC):
 
     @abstractmethod
     def delete(self, key: str) -> None: ...
+
+    def abandon_upload(self, key: str) -> None:  # noqa: B027
+        """Frees what an `upload` that was killed still holds outside the key's folder."""
+
+    def folders_with(self, name: str, folder: str, tests: Sequence[NameTest]) -> Iterator[str]:
+        """The folders under `folder` that hold the file `name`. Each level has its test."""
+        for key in self.keys(f"{folder}/"):
+            *parts, last = key.removeprefix(f"{folder}/").split("/")
+            if (last, len(parts)) == (name, len(tests)) and all(map(call, tests, parts)):
+                yield key.rpartition("/")[0]
 
     def read_many(self, keys: Iterable[str]) -> list[bytes | None]:
         return list(map(self.read, keys))
@@ -72,8 +90,10 @@ class Store(ABC):
         try:
             self.write(probe, b"")
             self.delete(probe)
+        except InputError:
+            raise
         except NetgentError as error:
-            raise InputError(str(error)) from error
+            raise StoreAwayError(str(error)) from error
 
 
 def open_store(location: str) -> Store:
@@ -113,8 +133,8 @@ class DirectoryStore(Store):
             draft.replace(target)
 
     def read(self, key: str) -> bytes | None:
-        with self._explained(), suppress(FileNotFoundError, NotADirectoryError, IsADirectoryError):
-            return Path(self.uri(key)).read_bytes()
+        with self._explained(), suppress(*_ABSENT), io.FileIO(self.uri(key)) as file:
+            return file.readall()
         return None
 
     def download(self, key: str, path: Path) -> None:
@@ -130,15 +150,27 @@ class DirectoryStore(Store):
 
     def keys(self, prefix: str = "") -> Iterator[str]:
         folder, slash, start = prefix.rpartition("/")
-        with self._explained():
-            try:
-                entries = list(os.scandir(self.uri(folder) if slash else f"{self.root}/"))
-            except (FileNotFoundError, NotADirectoryError):
-                return
-        for name in sorted(entry.name + "/" * entry.is_dir() for entry in entries):
+        for name in self._names(folder):
             if name.startswith(start) and not name.startswith(_UNFINISHED):
                 key = folder + slash + name
                 yield from self.keys(key) if name.endswith("/") else (key,)
+
+    def folders_with(self, name: str, folder: str, tests: Sequence[NameTest]) -> Iterator[str]:
+        """Enters only the folders that pass, and lists none of the last level."""
+        for inner in self._names(folder):
+            if inner.endswith("/") and tests[0](inner[:-1]):
+                key = f"{folder}/{inner[:-1]}"
+                if tests[1:]:
+                    yield from self.folders_with(name, key, tests[1:])
+                elif os.access(f"{self.root}/{key}/{name}", os.F_OK):
+                    yield key
+
+    def _names(self, folder: str) -> list[str]:
+        """In the order of S3's keys. That of a folder ends with a slash."""
+        with self._explained(), suppress(*_ABSENT):
+            entries = os.scandir(self.uri(folder) if folder else f"{self.root}/")
+            return sorted(entry.name + "/" * entry.is_dir() for entry in entries)
+        return []
 
     def delete(self, key: str) -> None:
         with self._explained():
@@ -162,7 +194,10 @@ class DirectoryStore(Store):
             draft.touch(0o600)
             try:
                 fill(draft)
+                # Or a power cut could leave a manifest without the files that it lists.
+                _flush(draft)
                 yield draft, path
+                _flush(path.parent)
             finally:
                 draft.unlink(missing_ok=True)
 
@@ -173,5 +208,13 @@ class DirectoryStore(Store):
         except OSError as error:
             raise InputError(
                 f"Cannot use the store {self.root}: {error.strerror}. "
-                "Point NETGENT_STORE at a directory that you can write to."
+                "Point NETGENT_STORE at a directory that you can write to, with room."
             ) from error
+
+
+def _flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -21,7 +21,6 @@ _KEYS = SCHEMA["properties"]
 _RULE_KEYS = _KEYS["states"]["items"]["properties"]
 _BROWSER_KEYS = _KEYS["browser"]["properties"]
 _SIDES = ("width", "height")
-_SECONDS = {"ms": 0.001, "": 1, "s": 1, "sec": 1, "second": 1, "m": 60, "min": 60, "minute": 60}
 
 
 class BrowserSettings(Struct, frozen=True, omit_defaults=True):
@@ -144,7 +143,7 @@ def _setting(path: Path, fields: dict[str, Node]) -> Setting:
         params=params,
         secrets=tuple(secrets),
         origins=tuple(_origin(node) for node in items("origins")),
-        patience_s=_patience_s(fields["patience"]) if "patience" in fields else 15.0,
+        patience_s=fields["patience"].seconds(most_hours=1) if "patience" in fields else 15.0,
         browser=_browser(fields["browser"]) if "browser" in fields else BrowserSettings(),
     )
 
@@ -174,13 +173,6 @@ def _origin(node: Node) -> str:
     if not origin.startswith("{{") and not is_web_address(origin):
         raise node.error(f'"{origin}" is no origin. Write it as https://accounts.example.org')
     return origin
-
-
-def _patience_s(node: Node) -> float:
-    found = re.fullmatch(r"(\d+\.?\d*)\s*(ms|s|sec|second|m|min|minute|)s?", node.text().lower())
-    if not found or not 0 < (seconds := float(found[1]) * _SECONDS[found[2]]) <= 3600:
-        raise node.error("`patience` should be a time of up to an hour, such as 15s.")
-    return seconds
 
 
 def _browser(node: Node) -> BrowserSettings:

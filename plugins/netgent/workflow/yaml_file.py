@@ -1,22 +1,35 @@
 """YAML as users write it: every scalar stays text, and every value knows its line."""
 
 import difflib
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
 
 from ruamel.yaml import YAML, nodes
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from netgent.errors import InputError
+from netgent.workflow.text_file import KB, MB, read_text
 
-MAX_FILE_BYTES = 256 * 1024
+MAX_FILE_BYTES = 256 * KB
 MAX_DEPTH = 20
 MAX_VALUES = 50_000
+MAX_CHARACTERS = 2 * MB
 
 _QUOTE_IT = "Put the whole value in quotes, or write it on its own line after `>`."
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_UNITS = {
+    **dict.fromkeys(("ms", "millisecond"), 0.001),
+    **dict.fromkeys(("", "s", "sec", "second"), 1),
+    **dict.fromkeys(("m", "min", "minute"), 60),
+    **dict.fromkeys(("h", "hr", "hour"), 3600),
+}
+# What an editor makes of the quotes that were typed around a value.
+_CURLED = re.compile(
+    "\u201c([^\u201c\u201d]*)\u201d|\u201e([^\u201c]*)\u201c|\u2018([^\u2018]*)\u2019"
+)
+_UNCLOSED = re.compile("\u201c[^\u201c\u201d]*")
 
 
 def did_you_mean(word: str, choices: Collection[str]) -> str:
@@ -47,7 +60,7 @@ class Node:
             )
         if isinstance(self.value, list):
             raise self.error(f"{self.name} should be one piece of text, not a list.")
-        cut_in_quotes = self.value.count('"') % 2 == 1
+        cut_in_quotes = sum(map(self.value.count, '"\u201c\u201d\u201e')) % 2 == 1
         if self.comment and (cut_in_quotes or self.comment[1:2] not in ("", " ", "#")):
             raise self.error(
                 f'YAML drops "{self.comment}" from {self.name} as a comment. {_QUOTE_IT} '
@@ -67,6 +80,16 @@ class Node:
                 f'{self.name} should be a whole number from 1 to {most}, not "{text}".'
             )
         return int(text)
+
+    def seconds(self, most_hours: int) -> float:
+        found = re.fullmatch(r"(\d{1,9}\.?\d*)\s*([a-z]*)", self.text().lower())
+        unit = found and _UNITS.get(found[2], _UNITS.get(found[2].removesuffix("s")))
+        if not (found and unit and 0 < float(found[1]) * unit <= most_hours * 3600):
+            raise self.error(
+                f"{self.name} should be a time such as 90s or 5min, of up to {most_hours} "
+                f'hour{"s" * (most_hours > 1)}, not "{self.value}".'
+            )
+        return float(found[1]) * unit
 
     def items(self) -> "list[Node]":
         """The entries of a list; a single value is a list of one."""
@@ -99,19 +122,9 @@ class Node:
 
 
 def read_yaml(path: Path) -> Node:
+    text = read_text(path, MAX_FILE_BYTES)
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}. Check the path.") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{path}: is larger than {MAX_FILE_BYTES // 1024} KB. Split it.")
-    try:
-        text = data.decode("utf-8-sig")
         root = YAML(typ="base", pure=True).compose(text)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}:{line}: is not UTF-8 text. Save the file as UTF-8.") from None
     except MarkedYAMLError as error:
         raise _syntax_error(path, text, error) from None
     except YAMLError as error:
@@ -128,8 +141,16 @@ def _syntax_error(path: Path, text: str, error: MarkedYAMLError) -> InputError:
     unclosed = any(word in (error.context or "") for word in ("quoted", "flow", "simple key"))
     mark = error.context_mark if unclosed else error.problem_mark
     written = [*text.split("\n"), ""][mark.line]
-    if "\t" in written:
+    problem = error.problem or ""
+    if "alias" in f"{error.context} {problem}" or "tag" in problem:
+        # The parser would quote the value, which may be a password.
+        problem, fix = "a value starts with * or !", _QUOTE_IT
+    elif "\t" in written:
         fix = "Indent with spaces, not tabs."
+    elif written.startswith(("---", "```")):
+        fix = "Remove this line."
+    elif "cannot start any token" in problem:
+        fix = _QUOTE_IT
     elif any(sign in written for sign in ('"', "'", "{{", "[")) or written.count(": ") > 1:
         fix = (
             "A value that starts with a quote, `{{` or `[`, or has a colon in it, needs quoting, "
@@ -137,33 +158,38 @@ def _syntax_error(path: Path, text: str, error: MarkedYAMLError) -> InputError:
         )
     else:
         fix = "Check that the line is indented like its neighbours, with a colon after its key."
-    return InputError(f"{path}:{mark.line + 1}: is not valid YAML: {error.problem}. {fix}")
+    return InputError(f"{path}:{mark.line + 1}: is not valid YAML: {problem}. {fix}")
 
 
 class _Converter:
     def __init__(self, path: Path, text: str) -> None:
         self._path = path
         self._text = text
-        self._values = 0
+        self._values = self._characters = 0
 
     def convert(self, node: nodes.Node, name: str, line: int, depth: int) -> Node:
         here = Node(self._path, line, None, name)
         self._values += 1
-        if depth > MAX_DEPTH or self._values > MAX_VALUES:
+        self._characters += len(node.value)
+        if depth > MAX_DEPTH or self._values > MAX_VALUES or self._characters > MAX_CHARACTERS:
             raise here.error(
                 f"is nested deeper than {MAX_DEPTH} levels, or its aliases expand past "
-                f"{MAX_VALUES} values. Write it out more simply."
+                f"{MAX_VALUES} values or {MAX_CHARACTERS // MB} MB. Write it out more simply."
             )
         if isinstance(node, nodes.SequenceNode):
             items = [self.convert(n, name, n.start_mark.line + 1, depth + 1) for n in node.value]
             return Node(self._path, line, items, name)
         if isinstance(node, nodes.MappingNode):
             return Node(self._path, line, self._entries(node, here, depth), name)
-        if cast(nodes.ScalarNode, node).style:
+        assert isinstance(node, nodes.ScalarNode)
+        first = self._text[node.start_mark.index : node.start_mark.index + 2]
+        if (first[:1] == "!" and first != "!!") or (first[:1] == "&" and not node.value):
+            raise here.error(f"YAML drops the word after a leading ! or & in {name}. {_QUOTE_IT}")
+        if node.style:
             return Node(self._path, line, node.value, name)
         end = node.end_mark.index
         rest = self._text[end : end + 200].partition("\n")[0].strip()
-        value = None if node.value in ("", "~", "null") else node.value
+        value = None if node.value in ("", "~", "null") else _uncurled(node.value, here)
         return Node(self._path, line, value, name, rest if rest.startswith("#") else "")
 
     def _entries(self, node: nodes.Node, here: Node, depth: int) -> dict[str, Node]:
@@ -172,13 +198,24 @@ class _Converter:
         for key, value in node.value:
             if not isinstance(key, nodes.ScalarNode):
                 raise here.error(f"YAML misreads a value that starts with `{{{{`. {_QUOTE_IT}")
-            entry = self.convert(value, f"`{key.value}`", key.start_mark.line + 1, depth + 1)
-            if key.value == "<<":
+            line = key.start_mark.line + 1
+            name = key.value if key.style else _uncurled(key.value, Node(self._path, line, None))
+            entry = self.convert(value, f"`{name}`", line, depth + 1)
+            if name == "<<":
                 for source in reversed(entry.items()):
                     merged |= source.mapping()
-            elif key.value in entries:
-                first = entries[key.value].line
-                raise entry.error(f'"{key.value}" is also on line {first}. Keep one.')
+            elif name in entries:
+                raise entry.error(f'"{name}" is also on line {entries[name].line}. Keep one.')
             else:
-                entries[key.value] = entry
+                entries[name] = entry
         return merged | entries
+
+
+def _uncurled(text: str, place: Node) -> str:
+    if _UNCLOSED.fullmatch(text):
+        raise place.error(
+            "YAML does not know curly quotes, and cut the text between them at a comma, colon or "
+            '#. Use straight ones: "'
+        )
+    found = _CURLED.fullmatch(text)
+    return "".join(found.groups("")) if found else text
