@@ -7,6 +7,8 @@ import os
 import re
 import shutil
 import subprocess
+import sysconfig
+import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -100,3 +102,38 @@ class NpmPackages(Install):
         tools = self.node.folder() / "bin"
         path = {"PATH": f"{tools}:{os.environ['PATH']}"}
         run_tool(tools / "npm", "install", "--prefix", folder, *quiet, *self.specs, env=path)
+
+    def package(self) -> Path:
+        """The folder of the first package."""
+        return self.folder() / "node_modules" / self.specs[0].rpartition("@")[0]
+
+
+class DebianPackages(Install):
+    """Unpacked with whatever they need that the machine lacks, so it takes no root."""
+
+    def build(self, folder: Path) -> None:
+        with tempfile.TemporaryDirectory() as scratch:
+            for part in ("lists", "archives"):
+                Path(scratch, part, "partial").mkdir(parents=True)
+            own = (f"Dir::State::Lists={scratch}/lists", f"Dir::Cache={scratch}")
+            options = (*own, "Dir::Cache::Archives=archives", "Debug::NoLocking=1")
+            apt = ("apt-get", "-qq", *(f"-o{option}" for option in options))
+            run_tool(*apt, "update")
+            fetch = ("install", "--download-only", "--reinstall", "--no-install-recommends")
+            run_tool(*apt, *fetch, *self.specs)
+            for package in Path(scratch, "archives").glob("*.deb"):
+                run_tool("dpkg-deb", "--extract", package, folder)
+        for link in [path for path in folder.rglob("*") if path.is_symlink()]:
+            _mend_link(link, folder)
+
+    def libraries(self) -> Path:
+        return self.folder() / "usr/lib" / str(sysconfig.get_config_var("MULTIARCH"))
+
+
+def _mend_link(link: Path, root: Path) -> None:
+    """Points it into `root`, or at the machine's own file if that package was already there."""
+    installed_at = Path("/", link.parent.relative_to(root))
+    meant = Path(os.path.normpath(installed_at / link.readlink()))
+    unpacked = root / meant.relative_to("/")
+    link.unlink()
+    link.symlink_to(unpacked if unpacked.is_symlink() or unpacked.exists() else meant)

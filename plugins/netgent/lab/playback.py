@@ -14,6 +14,12 @@ class Heartbeat(Struct, frozen=True):
     playing: bool
     muted: bool = False
     volume: float = 1
+    rate: float = 1
+    height: int = 0
+    ended: bool = False
+    fullscreen: bool = False
+    subtitles: bool = False
+    page: str = ""
 
 
 def played_s(heartbeats: Sequence[Heartbeat], from_s: float = 0) -> float:
@@ -23,5 +29,7 @@ def played_s(heartbeats: Sequence[Heartbeat], from_s: float = 0) -> float:
         for earlier, later in pairwise(heartbeats)
         if earlier.playing
         and earlier.position_s >= from_s
-        and 0 < later.position_s - earlier.position_s < later.time_s - earlier.time_s + 1
+        and 0
+        < (later.position_s - earlier.position_s) / later.rate
+        < later.time_s - earlier.time_s + 1
     )

@@ -1,12 +1,13 @@
 """Servers as child processes that never outlive whoever started them."""
 
 import os
+import random
 import signal
 import socket
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
@@ -20,6 +21,22 @@ STOP_TIMEOUT_S = 20
 def free_port() -> int:
     with socket.create_server((LOOPBACK, 0)) as listener:
         return int(listener.getsockname()[1])
+
+
+def free_udp_ports(count: int) -> range:
+    """Consecutive, and below those that the kernel hands out."""
+    for _ in range(100):
+        ports = range(first := random.randrange(10_000, 30_000, 2), first + count)
+        with suppress(OSError), ExitStack() as stack:
+            for port in ports:
+                stack.enter_context(socket.socket(type=socket.SOCK_DGRAM)).bind((LOOPBACK, port))
+            return ports
+    raise NetgentError(f"No {count} UDP ports in a row are free.")
+
+
+def accepts(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((LOOPBACK, port)) == 0
 
 
 def answers(port: int, path: str = "/") -> bool:

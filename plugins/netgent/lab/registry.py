@@ -3,18 +3,33 @@
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
 from netgent.errors import InputError
-from netgent.lab.apps import isso, mediamtx, miniwob, notebook, wagtail, widgets
+from netgent.lab.apps import (
+    datasette,
+    isso,
+    janus,
+    mediamtx,
+    miniwob,
+    notebook,
+    players,
+    spirit,
+    static_sites,
+    thelounge,
+    wagtail,
+    widgets,
+)
 from netgent.lab.apps.common import choose_version
 from netgent.lab.databases import POSTGRES, REDIS, postgres, redis
 from netgent.lab.installs import Install
+from netgent.lab.irc import NGIRCD
 from netgent.lab.s3 import MINIO, s3_server
 from netgent.lab.streambox.pages import HLS_JS
 from netgent.lab.streambox.site import streambox
-from netgent.lab.video import VIDEO
+from netgent.lab.video import PROGRAMMES, VIDEO
 
 
 class Running(Protocol):
@@ -55,7 +70,17 @@ APPS = {
     "videojs": App(widgets.VIDEOJS, widgets.videojs, (VIDEO,)),
     "plyr": App(widgets.PLYR, widgets.plyr, (VIDEO,)),
     "cookieconsent": App(widgets.COOKIECONSENT, widgets.cookieconsent, (VIDEO,)),
-    "mediamtx": App(mediamtx.VERSIONS, mediamtx.mediamtx, (VIDEO,)),
+    "mediamtx": App(mediamtx.VERSIONS, mediamtx.mediamtx, (PROGRAMMES,)),
+    **{
+        name: App(versions, partial(players.player_site, name), (PROGRAMMES,))
+        for name, versions in players.PLAYERS.items()
+    },
+    "janus": App(janus.VERSIONS, janus.janus, (PROGRAMMES,)),
+    "thelounge": App(thelounge.VERSIONS, thelounge.thelounge, (NGIRCD,)),
+    "spirit": App(spirit.VERSIONS, spirit.spirit),
+    "datasette": App(datasette.VERSIONS, datasette.datasette),
+    "python-docs": App(static_sites.PYTHON_DOCS, static_sites.python_docs),
+    "sigal": App(static_sites.SIGAL, static_sites.sigal),
     "miniwob": App(miniwob.VERSIONS, miniwob.miniwob),
 }
 

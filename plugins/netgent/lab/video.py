@@ -1,6 +1,7 @@
 """The lab's video, made by ffmpeg. One short clip is encoded, and looped without re-encoding."""
 
 import shlex
+from functools import partial
 from pathlib import Path
 
 from netgent.lab.installs import Install, run_tool
@@ -8,8 +9,17 @@ from netgent.lab.installs import Install, run_tool
 DURATION_S = 400
 SEGMENT_S = 4
 CLIP_S = 8
+SHORT_S = 2
 FRAME_RATE = 24
 THUMBNAILS = 12
+
+
+def ffmpeg_command(*parts: str) -> list[str]:
+    return ["ffmpeg", "-nostdin", "-v", "error", *shlex.split(" ".join(parts))]
+
+
+def _ffmpeg_in(folder: Path, *parts: str) -> None:
+    run_tool(*ffmpeg_command(*parts), cwd=folder)
 
 
 class Video(Install):
@@ -19,9 +29,7 @@ class Video(Install):
     """
 
     def build(self, folder: Path) -> None:
-        def ffmpeg(*parts: str) -> None:
-            run_tool("ffmpeg", "-nostdin", "-v", "error", *shlex.split(" ".join(parts)), cwd=folder)
-
+        ffmpeg = partial(_ffmpeg_in, folder)
         renditions = range(len(self.specs))
         for number, spec in enumerate(self.specs):
             size, bitrate = spec.split("@")
@@ -54,3 +62,52 @@ class Video(Install):
 
 
 VIDEO = Video(("426x240@250k", "640x360@700k", "854x480@1500k"))
+
+
+class Programmes(Install):
+    """The video in further forms. Each spec is the height of one of its renditions.
+
+    The folder holds `<height>.mp4`, `dash/manifest.mpd`, `short/index.m3u8` and `podcast.mp3`.
+    """
+
+    def build(self, folder: Path) -> None:
+        ffmpeg, source = partial(_ffmpeg_in, folder), shlex.quote(str(VIDEO.folder()))
+        sound = f"-i {source}/tone.m4a"
+        for number, height in enumerate(self.specs):
+            ffmpeg(
+                f"-stream_loop -1 -i {source}/clip{number}.mp4 {sound} -c copy -t {DURATION_S}",
+                f"-movflags +faststart {height}.mp4",
+            )
+        for name in ("dash", "short"):
+            (folder / name).mkdir()
+        ffmpeg(
+            *(f"-i {height}.mp4" for height in self.specs),
+            *(f"-map {number}:v" for number in range(len(self.specs))),
+            f"-map 0:a -c copy -aspect 16:9 -f dash -seg_duration {SEGMENT_S}",
+            "-adaptation_sets 'id=0,streams=v id=1,streams=a' dash/manifest.mpd",
+        )
+        ffmpeg(
+            f"-i {self.specs[-1]}.mp4 -c copy -t {SHORT_S}",
+            "-f hls -hls_time 1 -hls_playlist_type vod short/index.m3u8",
+        )
+        ffmpeg(f"{sound} -b:a 128k podcast.mp3")
+
+
+HEIGHTS = (240, 360, 480)
+PROGRAMMES = Programmes(tuple(map(str, HEIGHTS)))
+
+
+def on_air(height: int) -> str:
+    """ffmpeg's arguments for an input that comes at the pace of a camera, and never ends."""
+    file = PROGRAMMES.folder() / f"{height}.mp4"
+    return f"-re -stream_loop -1 -i {shlex.quote(str(file))}"
+
+
+def make_photos(folder: Path, count: int) -> None:
+    """Pictures that all differ, and compress no better than photographs."""
+    folder.mkdir(parents=True)
+    _ffmpeg_in(
+        folder,
+        f"-f lavfi -i testsrc2=s=1280x853:r=1:d={count},hue=h=30*t,noise=alls=12:allf=t",
+        "-q:v 4 photo-%02d.jpg",
+    )

@@ -1,9 +1,10 @@
 """MediaMTX, a media server with its own pages for live HLS and for WebRTC in both directions."""
 
 import json
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,13 @@ from netgent.lab.apps import common
 from netgent.lab.installs import CondaPackages
 from netgent.lab.processes import LOOPBACK, answers, free_port, service
 from netgent.lab.sites import LabSite, announced
-from netgent.lab.video import VIDEO
+from netgent.lab.video import HEIGHTS, ffmpeg_command, on_air
 
 VERSIONS = {version: CondaPackages((f"mediamtx {version}.*",)) for version in ("1.16.2", "1.17.1")}
 CHANNEL = "live"
+CHANNELS = {CHANNEL: "-map 0", "news": "-map 1", "sport": "-map 2", "radio": "-map 0:a"}
+"""What each carries of the video's renditions."""
+_POLL_S = 0.25
 
 
 class Peer(Struct, frozen=True):
@@ -32,6 +36,7 @@ class Peer(Struct, frozen=True):
 class MediaMtx(common.RunningApp):
     webrtc_port: int
     api_port: int
+    _sessions: dict[str, Peer] = field(default_factory=dict)
 
     @property
     def start_url(self) -> str:
@@ -43,19 +48,24 @@ class MediaMtx(common.RunningApp):
         """`/live/` under it plays the channel, and `/<any other name>/publish` sends a camera."""
         return f"http://{LOOPBACK}:{self.webrtc_port}"
 
-    def hls_bytes_sent(self) -> int:
-        return sum(muxer["bytesSent"] for muxer in self._list("hlsmuxers"))
+    def hls_bytes_sent(self, channel: str | None = None) -> int:
+        muxers = self._list("hlsmuxers")
+        return sum(muxer["bytesSent"] for muxer in muxers if channel in (None, muxer["path"]))
 
     def peers(self) -> tuple[Peer, ...]:
-        """The WebRTC sessions that are connected now. The server forgets those that have ended."""
-        return tuple(
-            Peer(each["path"], each["state"], each["bytesSent"], each["bytesReceived"])
+        """Every WebRTC session that has connected, oldest first, as it was last seen."""
+        self._sessions.update(
+            (
+                each["id"],
+                Peer(each["path"], each["state"], each["bytesSent"], each["bytesReceived"]),
+            )
             for each in self._list("webrtcsessions")
             if each["peerConnectionEstablished"]
         )
+        return tuple(self._sessions.values())
 
     def is_live(self) -> bool:
-        return any(path["name"] == CHANNEL and path["ready"] for path in self._list("paths"))
+        return all(answers(self.port, f"/{channel}/index.m3u8") for channel in CHANNELS)
 
     def _list(self, what: str) -> list[Any]:
         with closing(HTTPConnection(LOOPBACK, self.api_port, timeout=10)) as api:
@@ -64,14 +74,30 @@ class MediaMtx(common.RunningApp):
 
 
 @contextmanager
+def _noting_peers(app: MediaMtx) -> Iterator[None]:
+    """The server forgets a session when it ends."""
+    done = threading.Event()
+
+    def poll() -> None:
+        while not done.wait(_POLL_S):
+            app.peers()
+
+    (thread := threading.Thread(target=poll, daemon=True)).start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
+
+
+@contextmanager
 def mediamtx(home: Path, version: str | None = None, port: int | None = None) -> Iterator[MediaMtx]:
     installed = VERSIONS[common.choose_version(VERSIONS, version)].folder()
     app, rtsp_port = MediaMtx(port or free_port(), free_port(), free_port()), free_port()
-    feed = [
-        *("ffmpeg", "-nostdin", "-v", "error", "-re", "-stream_loop", "-1"),
-        *("-i", str(VIDEO.folder() / "full.mp4"), "-c", "copy", "-rtsp_transport", "tcp"),
-        *("-f", "rtsp", f"rtsp://{LOOPBACK}:{rtsp_port}/{CHANNEL}"),
-    ]
+    rtsp = f"-c copy -rtsp_transport tcp -f rtsp rtsp://{LOOPBACK}:{rtsp_port}"
+    feed = ffmpeg_command(
+        *map(on_air, HEIGHTS), *(f"{streams} {rtsp}/{name}" for name, streams in CHANNELS.items())
+    )
     with common.scratch_folder() as folder:
         config = (common.CONFIG / "mediamtx.txt").read_text().format(app=app, rtsp_port=rtsp_port)
         (folder / "mediamtx.yml").write_text(config)
@@ -81,6 +107,7 @@ def mediamtx(home: Path, version: str | None = None, port: int | None = None) ->
                 service("ffmpeg", feed, folder) as camera,
                 announced(LabSite(LOOPBACK, app.port, app.port), home),
                 announced(LabSite(LOOPBACK, app.webrtc_port, app.webrtc_port), home),
+                _noting_peers(app),
             ):
                 camera.wait_until(app.is_live)
                 yield app

@@ -10,7 +10,6 @@ from msgspec import Struct
 
 from netgent.lab.apps import common
 from netgent.lab.installs import PythonPackages, run_tool
-from netgent.lab.processes import LOOPBACK, free_port
 from netgent.settings import secret_variable
 
 USERNAME = "admin"
@@ -66,10 +65,5 @@ class Wagtail(common.RunningApp):
 @contextmanager
 def wagtail(home: Path, version: str | None = None, port: int | None = None) -> Iterator[Wagtail]:
     installed = VERSIONS[common.choose_version(VERSIONS, version)].folder()
-    port = port or free_port()
-    python = str(installed / "bin/python")
-    command = [python, "manage.py", "runserver", "--noreload", f"{LOOPBACK}:{port}"]
-    with common.scratch_folder() as folder:
-        shutil.copytree(installed / "cms", folder, dirs_exist_ok=True)
-        with common.own_server(home, port, command, folder, "/admin/login/"):
-            yield Wagtail(port, folder / "db.sqlite3")
+    with common.django_site(home, port, installed, "cms", "/admin/login/") as (port, database, _):
+        yield Wagtail(port, database)

@@ -71,7 +71,6 @@ def _widget_page(
     versions: Mapping[str, Widget], home: Path, version: str | None = None, port: int | None = None
 ) -> Iterator[WidgetPage]:
     widget = versions[common.choose_version(versions, version)]
-    package = widget.folder() / "node_modules" / widget.specs[0].partition("@")[0]
     template = jinja2.Template((common.PAGES / "widget.html").read_text(), autoescape=True)
     video = VIDEO.folder() / "full.mp4"
     heartbeats: list[bytes] = []
@@ -79,7 +78,7 @@ def _widget_page(
     routes = [
         Route("/", lambda _: HTMLResponse(template.render(widget=widget))),
         Route("/video.mp4", lambda _: FileResponse(video)),
-        Mount("/package", StaticFiles(directory=package)),
+        Mount("/package", StaticFiles(directory=widget.package())),
         common.inbox("/api/heartbeat", heartbeats),
         common.inbox("/api/consent", consents),
     ]

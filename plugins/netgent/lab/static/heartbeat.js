@@ -1,19 +1,26 @@
 {
-  const video = document.querySelector("video");
+  let media = null;
 
   const report = () => {
     const body = JSON.stringify({
       time_s: Date.now() / 1000,
-      position_s: video.currentTime,
-      playing: !video.paused && !video.seeking && video.readyState > video.HAVE_CURRENT_DATA,
-      muted: video.muted,
-      volume: video.volume,
+      position_s: media.currentTime,
+      playing: !media.paused && !media.seeking && media.readyState > media.HAVE_CURRENT_DATA,
+      muted: media.muted,
+      volume: media.volume,
+      rate: media.playbackRate,
+      height: media.videoHeight || 0,
+      ended: media.ended,
+      fullscreen: !!document.fullscreenElement,
+      subtitles: [...media.textTracks].some((track) => track.mode === "showing"),
+      page: location.pathname,
     });
     fetch("/api/heartbeat", { method: "POST", body, keepalive: true });
   };
 
+  // Some players make their own element, after this script has run.
   for (const name of ["playing", "pause", "seeked", "volumechange"]) {
-    video.addEventListener(name, report);
+    document.addEventListener(name, ({ target }) => { media = target; report(); }, true);
   }
-  setInterval(() => video.paused || report(), 1000);
+  setInterval(() => !media || media.paused || report(), 1000);
 }
