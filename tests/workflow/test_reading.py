@@ -11,6 +11,7 @@ from netgent.workflow.steps import Goal, Type, Wait
 from netgent.workflow.values import placeholders
 
 PARAMS = {"email": "", "password": "", "pin": "", "video_url": ""}
+BOTH_POSTS = "click the first post; back; click the second post; back"
 
 
 @pytest.mark.parametrize(
@@ -36,6 +37,19 @@ PARAMS = {"email": "", "password": "", "pin": "", "video_url": ""}
         ("If a popup appears, close it", 'if dialog is shown [answer "close" in dialog]'),
         ("Wait until the spinner disappears", 'wait until not ("spinner" is shown)'),
         ("Press Ctrl+S", "press Control+s"),
+        ("Could you take a 5-minute break please", "wait 300 seconds"),
+        ("Wait 2-4 s for it to settle", "wait a random 2 to 4 seconds"),
+        ("Open the shop's home page at https://a.org/x", "go to https://a.org/x"),
+        ("Open https://a.org in a new tab", "open tab; go to https://a.org"),
+        ("Skip 30 seconds", "slide slider by 30 seconds"),
+        ("Skip 30 seconds into the film", "slide slider to 30 seconds"),
+        ("Click File, then Export", 'click "File"; click "Export"'),
+        ("Before pressing Join, tick Mute", 'tick "Mute"; click "Join"'),
+        ("Click on a video", "click a random video"),
+        ("Click the like button", 'click "like" button'),
+        ("Open each of the first two posts and go back", BOTH_POSTS),
+        ("For each of the first 2 posts, open it and go back", BOTH_POSTS),
+        ("Do not use CSS selectors", "nothing to do"),
     ],
 )
 def test_a_sentence_is_read(sentence, meaning):
@@ -49,6 +63,10 @@ def test_a_sentence_is_read(sentence, meaning):
         ('the page does not say "Error"', 'not (page has "Error")'),
         ("the URL contains /watch", 'url has "/watch"'),
         ("the video is not playing", "not (player is playing)"),
+        ('either "Play" or "Resume" is shown', 'page has "Play" or page has "Resume"'),
+        ("the browser has only just been launched", "the run starts"),
+        ("the site asks for an email address", '"email address" is asked'),
+        ("Never rely on the URL", "advice, which sets no condition"),
     ],
 )
 def test_a_cue_is_read(sentence, meaning):
@@ -66,7 +84,12 @@ def test_a_cue_is_read(sentence, meaning):
         "Enter credentials",
         "Click it",
         "Scroll the chat panel up",
-        "For each of the first 3 results, open it and go back",
+        "Delete each of the first 3 posts",
+        "Go to Sports on example.org",
+        "Click Play and relax",
+        "Scroll until no new posts appear",
+        "Seek to 10 seconds before the end",
+        "Do not use the URL, just click Next",
         "Click Save " * 200,
     ],
 )

@@ -1,17 +1,11 @@
 """Moves about: between pages, down a page, and through a list's pages to read it."""
 
 import time
-from collections.abc import Callable
 from urllib.parse import urljoin
 
-from netgent.executor.controls import Controls
 from netgent.executor.ending import RunEnded
 from netgent.executor.run import Run
-from netgent.states.finding import find
-from netgent.states.matching import NEXT_PAGE
-from netgent.states.page import Element
-from netgent.states.run import Extract, Outcome
-from netgent.states.urls import without_values
+from netgent.states.run import Outcome
 from netgent.workflow import steps as s
 from netgent.workflow.file import is_web_address
 
@@ -92,33 +86,3 @@ def _wheel(run: Run, axis: str, distance: float) -> bool:
             if (run.tab.command("scrolled") or {}).get(axis) != at[axis]:
                 return True
     raise RunEnded(Outcome.FAILED, "the page does not scroll.")
-
-
-def extract(
-    run: Run, controls: Controls, step: s.Extract, elements: Callable[[], list[Element]]
-) -> None:
-    """`elements` waits for the subject on the page as it now is."""
-    seen: set[tuple[tuple[str, str], ...]] = set()
-    pages = int(float(step.pages)) if step.pages else 1
-    for number in range(1, pages + 1):
-        run.until_quiet()
-        for _ in run.looks():
-            found = elements()
-            rows = run.tab.command("read", [element.id for element in found], found[0].frame) or []
-            # "Load more" keeps the rows that were read before.
-            if new := [row for row in rows if tuple(row.items()) not in seen]:
-                break
-        else:
-            raise RunEnded(Outcome.FAILED, f"page {number} has nothing new to extract.")
-        seen.update(tuple(row.items()) for row in rows)
-        page = run.sight.page
-        run.extracts.append(
-            Extract(step.subject.phrase, without_values(page.url), time.time(), tuple(new))
-        )
-        onward = find(NEXT_PAGE, "click", page) if number < pages else None
-        if not onward or onward.element.disabled or onward.element.role == "text":
-            return
-        run.linger(run.plan.pace.thinking_s())
-        found_again = (find(NEXT_PAGE, "click", sight.page) for sight in run.looks())
-        if not any(c and not c.element.covered and controls.click(c.element) for c in found_again):
-            raise RunEnded(Outcome.DRIFTED, "the link to the next page cannot be pressed.")

@@ -10,6 +10,7 @@ from netgent.executor import browsing
 from netgent.executor.controls import Controls
 from netgent.executor.effects import Effects, IgnoredError
 from netgent.executor.ending import RunEnded
+from netgent.executor.extraction import extract
 from netgent.executor.guide import Guide
 from netgent.executor.playback import Playback
 from netgent.executor.reaching import Reach
@@ -41,7 +42,7 @@ class Performer:
     def perform(self, action: Action, others: Sequence[Action] = ()) -> Action:
         """`others` are the same step in the rule's other variants, any of which will do."""
         run = self._run
-        step = run.filled(action.step)
+        step = run.drawn(action.step)
         if self._needs_model(action):
             if known := next((other for other in others if not self._needs_model(other)), None):
                 return self.perform(known)
@@ -171,7 +172,7 @@ class Performer:
             action, found = self._reach(action, others)
             return found
 
-        browsing.extract(self._run, self._controls, step, elements)
+        extract(self._run, self._controls, step, elements)
         return action
 
     def _on_target(self, action: Action, others: Sequence[Action]) -> Action:
@@ -192,7 +193,7 @@ class Performer:
         raise RunEnded(Outcome.DRIFTED, f"something is in the way of the {elements[0]}.")
 
     def _act(self, written: s.Step, element: Element) -> bool:
-        run, controls, step = self._run, self._controls, self._run.filled(written)
+        run, controls, step = self._run, self._controls, self._run.drawn(written)
         match step:
             case s.Type() if isinstance(written, s.Type):
                 if element.tag != "password" and placeholders(step.text):

@@ -5,13 +5,13 @@ from collections.abc import Callable
 
 from netgent.executor.ending import RunEnded
 from netgent.executor.run import Run
+from netgent.states.evidence import shows_advert
 from netgent.states.finding import find
 from netgent.states.matching import rank
 from netgent.states.naming import Fit
-from netgent.states.page import Element, Page, Player
+from netgent.states.page import Element, Player
 from netgent.states.run import Outcome
 from netgent.workflow.cues import Target
-from netgent.workflow.words import canonical, word_set
 
 # For each command: the names that its control may have, its key, and when it is done.
 _COMMANDS: dict[str, tuple[tuple[str, ...], str, Callable[[Player], bool]]] = {
@@ -25,20 +25,6 @@ _COMMANDS: dict[str, tuple[tuple[str, ...], str, Callable[[Player], bool]]] = {
 _MOST_TRIES = 3
 _WAKE_GAP_S = 1.0
 _RESPONSE_S = 1.5
-
-
-def shows_advert(page: Page) -> bool:
-    """A way to skip an advert, or a badge that says it is one, lies over the player."""
-    if not page.player:
-        return False
-    left, top, width, height = page.player[1].box
-    for element in page.with_role("button", "control", "text", "link"):
-        x, y = element.box[:2]
-        if left <= x < left + width and top <= y < top + height:
-            words = canonical(element.name)
-            if 0 < len(words) < 8 and not word_set("adverts").isdisjoint(words):
-                return True
-    return False
 
 
 class Playback:

@@ -4,10 +4,11 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from netgent.browser.film import Film
 from netgent.browser.hands import Hands
@@ -19,6 +20,7 @@ from netgent.states.matching import NO_FOCUS
 from netgent.states.page import Page
 from netgent.states.run import Extract, Outcome
 from netgent.states.urls import origin_of
+from netgent.workflow.steps import Amount, Step
 from netgent.workflow.values import fill
 
 T = TypeVar("T")
@@ -77,6 +79,7 @@ class Run:
         self._filled: dict[Any, Any] = {}
         self._busy_s = time.time()
         self._cost_s = 0.0
+        self._draws = count()
 
     def filled(self, value: T) -> T:
         """With parameters filled in. Secrets stay placeholders until they are typed."""
@@ -84,6 +87,19 @@ class Run:
             self._filled[value] = fill(value, self.plan.params)
         result: T = self._filled[value]
         return result
+
+    def drawn(self, step: Step) -> Step:
+        """Filled in, and with a seeded amount in place of each range."""
+
+        def draw(amount: Amount) -> Amount:
+            if amount.most is None:
+                return amount
+            share = self.plan.pace.draw(f"amount {next(self._draws)}")
+            return Amount(amount.value + share * (amount.most - amount.value))
+
+        step = self.filled(step)
+        amounts = {name: own for name, own in asdict(step).items() if isinstance(own, Amount)}
+        return replace(step, **{name: draw(amount) for name, amount in amounts.items()})
 
     def check_time(self) -> None:
         if self.plan.cancelled.is_set():

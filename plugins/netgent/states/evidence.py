@@ -27,6 +27,8 @@ def holds(cue: c.Cue, page: Page) -> bool:
             url = unquote(page.url).casefold()
             if where == "url":
                 return unquote(text).casefold() in url
+            if where == "url_start":
+                return url.startswith(unquote(text).casefold())
             endings = (url, url.partition("?")[0].partition("#")[0])
             return any(u.rstrip("/").endswith(text.casefold().rstrip("/")) for u in endings)
         case c.Shown(target, status):
@@ -121,6 +123,8 @@ def _has_status(target: c.Target, status: str, page: Page) -> bool:
             "ended": player.ended,
             "muted": player.muted,
             "unmuted": not player.muted,
+            "buffering": not (player.paused or player.ended or player.advancing),
+            "advertising": status == "advertising" and shows_advert(page),
         }.get(status, False)
     purpose = "type" if status == "empty" else "choose" if "checked" in status else "click"
     if not (found := find(target, purpose, page)):  # type: ignore[arg-type]
@@ -226,3 +230,17 @@ def _is_about(target: c.Target, page: Page) -> bool:
         return word in found or any(set(canonical(kin)) <= found for kin in stand_ins(word))
 
     return all(map(borne_out, wanted))
+
+
+def shows_advert(page: Page) -> bool:
+    """A way to skip an advert, or a badge that says it is one, lies over the player."""
+    if not page.player:
+        return False
+    left, top, width, height = page.player[1].box
+    for element in page.with_role("button", "control", "text", "link"):
+        x, y = element.box[:2]
+        if left <= x < left + width and top <= y < top + height:
+            words = canonical(element.name)
+            if 0 < len(words) < 8 and not word_set("adverts").isdisjoint(words):
+                return True
+    return False

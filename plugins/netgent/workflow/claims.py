@@ -3,12 +3,17 @@
 import re
 from typing import Any
 
-from lark import Token
+from msgspec.structs import replace
 
+from netgent.workflow.building import Part, first, is_among, meant, role, roles
 from netgent.workflow.cues import All, Cue, Either, Moment, Not, Reported, Says, Shown, Target
-from netgent.workflow.phrases import IT, Part, Phrases, UnreadableError, first, meant, role
+from netgent.workflow.parser import MisfitError, UnreadableError
+from netgent.workflow.phrases import IT, Phrases
+from netgent.workflow.tokens import Token
+from netgent.workflow.words import canonical, word_set
 
 PLAYER = Target("player", kind="player")
+_OF_PLAYERS = ("playing", "paused", "ended", "muted", "unmuted", "buffering")
 
 
 def all_of(cues: list[Cue]) -> Cue:
@@ -16,22 +21,44 @@ def all_of(cues: list[Cue]) -> Cue:
 
 
 def _signed(cue: Cue, parts: list[Any]) -> Cue:
-    negations = sum(isinstance(part, Part) and part.role == "not" for part in parts)
+    negations = len(roles("negation", parts) + roles("no", parts))
     if negations > 1 or (negations and isinstance(cue, All)):
         raise UnreadableError
-    return Not(cue) if negations else cue
+    return _absent(cue) if negations else cue
+
+
+def _absent(cue: Cue) -> Cue:
+    """No page has "the deleted post" or "new items" so named, so their absence proves nothing."""
+    words = cue.target.label.split() if isinstance(cue, Shown) and not cue.target.quoted else []
+    if any(is_among(word, "vague") or re.fullmatch(r"[a-z]{3,}ed", word) for word in words):
+        raise UnreadableError
+    return Not(cue)
 
 
 def _shown(target: Target) -> Cue:
-    if target.quoted and target.kind in ("", "text", "message") and not target.scope:
-        return Says(target.label)
+    if target.nth == 0:
+        target = replace(target, nth=None)
+    asks = target.label.endswith("?") and target.kind == "field"
+    if target.quoted and (target.kind in ("", "text", "message") or asks) and not target.scope:
+        texts = tuple(Says(text) for text in dict.fromkeys((target.label, *target.others)))
+        return Either(texts) if texts[1:] else texts[0]
     if not (target.kind or target.scope) and (
         said := re.fullmatch(r"(?:text|words?) (.+)", target.label)
     ):
         return Says(said[1])
-    if target.kind == "item" and not target.label and target.noun in ("video", "stream"):
-        return Shown(PLAYER if target.nth is None and target.phrase[-1] != "s" else target)
+    if target.kind == "page" and target.scope:
+        # Nothing holds a page, so this says what it is about.
+        about = [Says(target.scope.label)] if target.scope.quoted else []
+        return all_of([Shown(replace(target, scope=None, phrase=f"{target.label} page")), *about])
+    medium = target.noun in ("video", "stream") and target.label.lower() in ("", "live")
+    if target.kind == "item" and medium and target.nth is None and not target.every:
+        return Shown(target if target.phrase[-1] == "s" else PLAYER)
     return Shown(target)
+
+
+def _is_place(target: Target) -> bool:
+    named = target.label.split(" ")[-1]
+    return target.kind in ("page", "form", "player", "list") or is_among(named, "places")
 
 
 class Claims(Phrases):
@@ -42,63 +69,111 @@ class Claims(Phrases):
         return parts[0] if len(parts) == 1 else Either(tuple(parts))
 
     def both(self, parts: list[Cue]) -> Cue:
-        return all_of(parts)
+        return all_of(list(dict.fromkeys(parts)))
 
-    def negation(self, _: list[Any]) -> Part:
-        return Part("not", True)
-
-    no = negation
+    def starting(self, _: list[Any]) -> Cue:
+        return Moment("start")
 
     def says(self, parts: list[Any]) -> Cue:
-        texts: list[Cue] = [Says(p.value) for p in parts if getattr(p, "role", "") == "literal"]
-        joins = {part.role for part in parts if part.role in ("and", "or")}
-        if len(joins) > 1:
+        texts: list[Cue] = [Says(text) for text in roles("literal", parts)]
+        either = bool(role("alternatively", parts))
+        if either and role("also", parts):
             raise UnreadableError
-        return _signed(Either(tuple(texts)) if joins == {"or"} else all_of(texts), parts)
+        return _signed(Either(tuple(texts)) if either else all_of(texts), parts)
 
-    def says_unquoted(self, parts: list[Any]) -> Cue:
-        return Says(str(parts[0]))
+    def says_unquoted(self, parts: list[Part]) -> Cue:
+        if not parts[0].value[0].isupper():
+            raise MisfitError
+        return Says(parts[0].value)
 
-    def also(self, _: list[Any]) -> Part:
-        return Part("and", True)
-
-    def alternatively(self, _: list[Any]) -> Part:
-        return Part("or", True)
-
-    def ends(self, _: list[Any]) -> Part:
-        return Part("ends", True)
+    def match(self, parts: list[Token]) -> Part:
+        return Part("match", parts[0].meaning)
 
     def address_is(self, parts: list[Any]) -> Cue:
-        text = parts[-1] if isinstance(parts[-1], Token) else parts[-1].value
-        return _signed(Says(str(text), "url_end" if role("ends", parts) else "url"), parts)
+        how = role("match", parts, "url")
+        urls = [str(part) for part in parts if isinstance(part, Token) and part.type == "URL"]
+        text = next(iter(urls + roles("url", parts) + roles("literal", parts)), None)
+        if text is None and how == "url_end" and "end" not in self.written.lower():
+            raise MisfitError
+        text = text or role("bare", parts)
+        if role("url", parts):
+            # An address that was written without its scheme or "www" may have either.
+            text = text if "://" in self.written else text.partition("://")[2] or text
+        if "*" in text.strip("*") or not text.strip("*"):
+            raise UnreadableError
+        if text.endswith("*"):
+            how = "url" if text.startswith(("*", "/")) else "url_start"
+        if how == "url_start" and not re.match(r"https?://|\{\{", text):
+            how = "url"
+        return _signed(Says(text.strip("*"), how), parts)
 
-    def title_is(self, parts: list[Part]) -> Cue:
+    def title_is(self, parts: list[Any]) -> Cue:
+        if not (self.written.endswith(tuple("\"'`}")) or parts[-1].value[0].isupper()):
+            raise MisfitError
         return _signed(Says(parts[-1].value, "title"), parts)
 
+    def things(self, parts: list[Part]) -> Part:
+        return Part("things", (parts[0].value, [_shown(target) for target in parts[0].value]))
+
+    def including(self, parts: list[Any]) -> Part:
+        inner = [_shown(target) for target in role("targets", parts, parts[-1:])]
+        return Part("things", ((parts[0],), [_shown(parts[0]), _signed(all_of(inner), parts)]))
+
+    def including_shown(self, parts: list[Any]) -> Cue:
+        if not _is_place(parts[0]):
+            raise MisfitError
+        return all_of(self.including(parts).value[1])
+
+    def page(self, parts: list[Part]) -> Part:
+        if not all(map(_is_place, parts[0].value[0])):
+            raise MisfitError
+        return parts[0]
+
     def shown(self, parts: list[Any]) -> Cue:
-        scope = first(Target, parts)
-        targets = role("targets", parts)
-        if targets and scope and scope.kind != "page":
-            raise UnreadableError
-        return _signed(all_of([_shown(target) for target in targets or parts[-1:]]), parts)
+        (targets, cues), scope = role("things", parts), first(Target, parts)
+        named = all(t.kind or t.quoted or _is_place(t) or self.is_name(t.label) for t in targets)
+        if re.match(r"(?i)(at|on|in) (?!the |an? )", self.written) and not named:
+            raise MisfitError
+        if scope and scope.kind != "page":
+            cues = [Shown(replace(t, scope=scope)) for t in targets if not t.scope]
+            if len(cues) != len(role("things", parts)[1]):
+                raise UnreadableError
+        return _signed(all_of(cues), parts)
 
     def bare(self, parts: list[Any]) -> Cue:
-        target = parts[-1]
-        if not (target.kind or target.quoted):
+        targets, cues = role("things", parts)
+        if not all(target.kind or target.quoted or _is_place(target) for target in targets):
+            raise MisfitError
+        return _signed(all_of(cues), parts)
+
+    def at_least(self, parts: list[Any]) -> Cue:
+        count, thing = parts[:2]
+        if count.times != "1" or thing.nth is not None:
             raise UnreadableError
-        return _signed(_shown(target), parts)
+        return _signed(Shown(replace(thing, nth=int(count.value))), parts)
 
     def asks(self, parts: list[Any]) -> Cue:
         fields: list[Cue] = [Shown(target, "asked") for target in role("targets", parts)]
         return _signed(all_of(fields), parts)
 
+    def offers(self, parts: list[Any]) -> Cue:
+        holder, matter = parts[0], role("literal", parts)
+        if holder.kind != "dialog" or holder.label or holder.scope:
+            raise MisfitError
+        return _signed(Shown(replace(holder, label=matter, phrase=self.written)), parts)
+
     def status(self, parts: list[Any]) -> Cue:
-        status, target = meant("status", parts) or "", first(Target, parts)
-        if status in ("playing", "paused", "ended", "muted", "unmuted"):
-            if target and target != IT and target.kind not in ("item", "player"):
-                if status != "playing":
+        status, target = meant("status", parts), first(Target, parts)
+        if status in _OF_PLAYERS:
+            if target and not word_set("adverts").isdisjoint(canonical(target.label)):
+                advert = Shown(PLAYER, "advertising")
+                if status not in ("playing", "ended"):
                     raise UnreadableError
-                return _signed(Shown(target), parts)
+                return _signed(advert if status == "playing" else Not(advert), parts)
+            medium = not target or target == IT or target.kind == "player"
+            if not (medium or (target and is_among(target.noun, "played"))):
+                # "The meeting has started" is not known from a player.
+                raise MisfitError
             target = PLAYER
         elif not target:
             raise UnreadableError
@@ -107,19 +182,26 @@ class Claims(Phrases):
         return _signed(Shown(target, status), parts)
 
     def gone(self, parts: list[Target]) -> Cue:
-        return Not(_shown(parts[0]))
+        return _absent(_shown(parts[0]))
 
     def holds(self, parts: list[Any]) -> Cue:
         text, holder = role("literal", parts), parts[0]
-        if holder.kind in ("page", "message"):
+        if holder.kind in ("page", "message", "text"):
             return _signed(Says(text), parts)
         return _signed(Shown(Target(text, text, "text", quoted=True, scope=holder)), parts)
 
+    def holds_unquoted(self, parts: list[Any]) -> Cue:
+        if not self.is_name(parts[1].value):
+            raise MisfitError
+        return self.holds(parts)
+
     def reported(self, parts: list[Any]) -> Cue:
-        return Reported(parts[-1].lower().replace("successfully", "").strip())
+        if not is_among(parts[-1], "deeds"):
+            raise MisfitError
+        return Reported(parts[-1].lower())
 
     def moment(self, parts: list[Any]) -> Cue:
-        moment: Any = meant("moment", parts)
+        moment = meant("moment", parts)
         return _signed(
             Not(Moment("signed_in")) if moment == "signed_out" else Moment(moment), parts
         )

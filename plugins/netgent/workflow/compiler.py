@@ -9,11 +9,11 @@ from netgent.errors import InputError
 from netgent.workflow import steps as s
 from netgent.workflow.chain import chain
 from netgent.workflow.claims import all_of
-from netgent.workflow.cues import Cue, Target
+from netgent.workflow.cues import Cue, Question, Target
 from netgent.workflow.describing import describe_cue, describe_steps
 from netgent.workflow.file import Sentence, Setting, Workflow, WrittenRule
 from netgent.workflow.nfa import Nfa, Rule
-from netgent.workflow.reading import read_cue, read_sentence, subject_of
+from netgent.workflow.reading import NO_CONDITION, joined, read_cue, read_sentence, subject_of
 from netgent.workflow.values import placeholders, rewrite
 from netgent.workflow.yaml_file import did_you_mean
 
@@ -117,8 +117,11 @@ class _Compiler:
             if successor.text.casefold() not in names:
                 advice = did_you_mean(successor.text, list(names.values()))
                 raise self._error(successor.line, f'no state is named "{successor.text}". {advice}')
-        when = all_of([self._cue(sentence) for sentence in rule.when])
+        cues = [cue for cue in map(self._cue, rule.when) if cue != NO_CONDITION]
+        when = all_of(cues) if cues else None
         placed = self._steps(rule.do, subject_of(when)) + self._expectations(rule.expect)
+        if not (cues or placed):
+            raise self._error(rule.line, "its `when:` is only advice. Say what the page shows.")
         if rule.interrupt and not placed and not rule.fail:
             raise self._error(rule.line, "an interrupt needs a `do:` that makes it go away.")
         self.lines[rule.name] = (rule.line, *(line for _, line in placed))
@@ -133,30 +136,27 @@ class _Compiler:
             max_visits=rule.max_visits,
         )
 
-    def _cue(self, sentence: Sentence) -> Cue:
+    def _cue(self, sentence: Sentence, *, advice: bool = True) -> Cue:
         cue = read_cue(sentence.text, self._params)
+        cue = Question(sentence.text) if cue == NO_CONDITION and not advice else cue
         self._note(sentence, cue, describe_cue(cue))
         return cue
 
     def _expectations(self, sentences: Sequence[Sentence]) -> Placed:
-        return [(s.Expect(self._cue(sentence)), sentence.line) for sentence in sentences]
+        """Advice would be an expectation that cannot fail, so it is left to a model."""
+        cues = [(self._cue(sentence, advice=False), sentence.line) for sentence in sentences]
+        return [(s.Expect(cue), line) for cue, line in cues]
 
     def _steps(self, sentences: Sequence[Sentence], subject: Target | None) -> Placed:
         placed: Placed = []
         for sentence in sentences:
             steps = read_sentence(sentence.text, self._params, subject)
             self._note(sentence, steps, describe_steps(steps))
-            subject = subject_of(steps[-1:]) or subject
-            for step in steps:
-                if (
-                    isinstance(step, s.Navigate)
-                    and placed
-                    and placed[-1][0] == s.Press("Control+l")
-                ):
-                    placed.pop()
-                # Enter after an address is for the address bar, which going there has pressed.
-                if not (step == s.Press("Enter") and placed and type(placed[-1][0]) is s.Navigate):
-                    placed.append((rewrite(s.If, self._sending_secrets, step), sentence.line))
+            # After advice, "it" may mean something that the advice named.
+            subject = (subject_of(steps[-1:]) or subject) if steps else None
+            for step in rewrite(s.If, self._sending_secrets, steps):
+                before, line = placed[-1] if placed else (None, sentence.line)
+                placed[-1:] = zip(joined(before, step), (line, sentence.line), strict=False)
         return placed
 
     def _sending_secrets(self, branch: s.If) -> s.If:

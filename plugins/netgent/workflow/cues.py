@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 
 class Target(Struct, frozen=True, omit_defaults=True):
@@ -29,6 +30,13 @@ class Target(Struct, frozen=True, omit_defaults=True):
     every: bool = False
     guessed: bool = False
     """The sentence named no such thing, so the page's only one of its kind will do."""
+    number: str = ""
+    """A parameter that gives `nth`, once it is filled in."""
+
+    def __post_init__(self) -> None:
+        if self.number.isdecimal():
+            force_setattr(self, "nth", int(self.number))
+            force_setattr(self, "number", "")
 
 
 class Tagged(
@@ -39,7 +47,7 @@ class Tagged(
 
 class Says(Tagged, frozen=True):
     text: str
-    where: Literal["page", "title", "url", "url_end"] = "page"
+    where: Literal["page", "title", "url", "url_start", "url_end"] = "page"
 
 
 class Shown(Tagged, frozen=True):

@@ -1,10 +1,25 @@
 """Says in one plain form how a sentence was read."""
 
+from msgspec.structs import replace
+
 from netgent.workflow import cues as c
 from netgent.workflow import steps as s
 
 _CLICKS = {"double": "double-click", "right": "right-click", "new_tab": "open in a new tab"}
-_ORDINALS = {0: "a random", -1: "the last", 1: "the first", 2: "the second", 3: "the third"}
+_SAYING = {"page": "page has", "title": "title has", "url": "url has"}
+_SAYING |= {"url_start": "the URL starts with", "url_end": "the URL ends with"}
+_ORDINALS = {
+    0: "a random",
+    -1: "the last",
+    -2: "the last but one",
+    1: "the first",
+    2: "the second",
+    3: "the third",
+}
+
+
+def _place_in_list(nth: int | None) -> str:
+    return "" if nth is None else _ORDINALS.get(nth, f"number {nth}")
 
 
 def describe_target(target: c.Target) -> str:
@@ -18,8 +33,10 @@ def describe_target(target: c.Target) -> str:
     ):
         # A control that has the whole phrase as its name wins.
         return f'"{target.phrase}" (or else "{target.label}" in {describe_target(scope)})'
+    if plain and not scope and target.phrase.startswith(f"{target.label} ") and not target.kind:
+        return f'"{target.phrase}" (or else "{target.label}")'
     words = [
-        "" if nth is None else _ORDINALS.get(nth, f"number {nth}"),
+        f"number {target.number}" if target.number else _place_in_list(nth),
         "every" * target.every,
         " or ".join(
             f'"{name}"'
@@ -39,7 +56,9 @@ def describe_target(target: c.Target) -> str:
 def describe_cue(cue: c.Cue) -> str:
     match cue:
         case c.Says(text, where):
-            return f'the URL ends with "{text}"' if where == "url_end" else f'{where} has "{text}"'
+            return f'{_SAYING[where]} "{text}"'
+        case c.Shown(target, "") if target.every:
+            return f"some {describe_target(replace(target, every=False))} are shown"
         case c.Shown(target, status):
             return f"{describe_target(target)} is {status or 'shown'}"
         case c.Reported(deed):
@@ -50,6 +69,8 @@ def describe_cue(cue: c.Cue) -> str:
             )
         case c.Not(inner):
             return f"not ({describe_cue(inner)})"
+        case c.All(()):
+            return "advice, which sets no condition"
         case c.All(cues) | c.Either(cues):
             return (" and " if isinstance(cue, c.All) else " or ").join(map(describe_cue, cues))
     return f"needs a model: {cue.text}"
@@ -58,13 +79,15 @@ def describe_cue(cue: c.Cue) -> str:
 def _amount(amount: s.Amount, unit: str) -> str:
     scale, unit = (100, "%") if unit == "fraction" else (1, f" {unit}" * (unit != "value"))
     value = amount.value * scale
+    if amount.most:
+        return f"a random {value:g} to {amount.most * scale:g}{unit}"
     if amount.times == "1":
         return f"{value:g}{unit}"
     return f"{amount.times}{unit}" if value == 1 else f"{amount.times} x {value:g}{unit}"
 
 
 def describe_steps(steps: tuple[s.Step, ...]) -> str:
-    return "; ".join(map(describe_step, steps))
+    return "; ".join(map(describe_step, steps)) or "nothing to do"
 
 
 def describe_step(step: s.Step) -> str:
@@ -101,8 +124,14 @@ def describe_step(step: s.Step) -> str:
             return f"{'wait until' if patient else 'expect'} {describe_cue(cue)}{limit}"
         case s.Answer(_, _, text):
             return f"answer {target}" + f' with "{text}"' * bool(text)
-        case s.Extract(_, pages):
-            return f"extract {target}" + (f" over {_amount(pages, 'pages')}" if pages else "")
+        case s.Extract(_, pages, most, fields, name):
+            words = [
+                "extract" + f" {', '.join(fields)} of" * bool(fields) + f" {target}",
+                f"up to {_amount(most, 'rows')}" if most else "",
+                f"over {_amount(pages, 'pages')}" if pages else "",
+                name and f'as "{name}"',
+            ]
+            return " ".join(filter(None, words))
         case s.Repeat(steps, times, seconds, until):
             bound = _amount(times, "times") if times else f"until {until and describe_cue(until)}"
             bound = f"for {_amount(seconds, 'seconds')}" if seconds else bound

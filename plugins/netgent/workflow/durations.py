@@ -1,11 +1,13 @@
 """The amounts in a workflow, once its parameters are known."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from netgent.errors import InputError
 from netgent.workflow import steps as s
+from netgent.workflow.cues import Target
 from netgent.workflow.nfa import Nfa
 from netgent.workflow.values import fill, find_all
 
@@ -23,6 +25,9 @@ def check_amounts(nfa: Nfa, params: Mapping[str, str], path: Path) -> None:
             finite = False
         if not finite:
             raise InputError(f'{path}: {amount.times} should be a number, not "{given.times}".')
+    for number in {target.number for target in find_all(Target, nfa)} - {""}:
+        if not re.fullmatch(r"[1-9]\d*", given_text := fill(number, params)):
+            raise InputError(f'{path}: {number} should count from 1, not be "{given_text}".')
     if sum(_steps_s(fill(rule.steps, params)) for rule in nfa.states) > LONGEST_RUN_S:
         raise InputError(f"{path}: a run would last over a week, which is the limit. Shorten it.")
 

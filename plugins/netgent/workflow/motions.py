@@ -1,82 +1,171 @@
 """Turns sentences about scrolling, sliders, players and time into steps."""
 
+import re
 from typing import Any
 
 from msgspec.structs import replace
 
 from netgent.workflow import steps as s
+from netgent.workflow.building import Part, first, is_among, meant, role, roles
 from netgent.workflow.claims import Claims
 from netgent.workflow.cues import Target
-from netgent.workflow.lexicon import lexicon
-from netgent.workflow.phrases import Part, UnreadableError, first, meant, role
+from netgent.workflow.parser import MisfitError, UnreadableError
 
 Steps = list[s.Step]
 SEEK_BAR = Target("slider", kind="slider", guessed=True)
+_PANELS = ("section", "dialog", "menu", "field", "dropdown")
+
+
+def _slide(target: Target, where: Part) -> s.Slide:
+    unit: Any = where.role
+    return s.Slide(target, where.value, unit)
 
 
 class Motions(Claims):
-    def _within_page(self, parts: list[Any]) -> None:
+    def surface(self, parts: list[Any]) -> Part:
+        """Only the page itself is scrolled, so a sentence about one of its panels is left open."""
+        panel = meant("kind", parts) in _PANELS or re.search(r"(?i)\b(row|chat)$", self.written)
+        return Part("panel" if panel else "surface", self.written)
+
+    def _direction(self, parts: list[Any]) -> Any:
         if role("panel", parts):
             raise UnreadableError
+        return meant("direction", parts) or "down"
 
     def extent(self, parts: list[Any]) -> Part:
         return Part("extent", (parts[0], meant("distance", parts)))
 
+    def utmost(self, parts: list[Any]) -> Part:
+        return Part("utmost", meant("direction", parts))
+
+    def edge(self, parts: list[Part]) -> Part:
+        return parts[0]
+
     def scroll(self, parts: list[Any]) -> Steps:
-        self._within_page(parts)
-        direction: Any = meant("direction", parts) or "down"
-        return [s.Scroll(direction, *role("extent", parts, ()))]
+        sideways = self._direction(parts) in ("left", "right")
+        if re.search(r"(?i)\bto\b", self.written) and not sideways:
+            raise MisfitError
+        return [s.Scroll(self._direction(parts), *role("extent", parts, ()))]
 
     def scroll_share(self, parts: list[Any]) -> Steps:
-        self._within_page(parts)
-        return [s.Scroll(amount=role("fraction", parts), unit="fraction")]
+        self._direction(parts)
+        text = self.written.lower()
+        ends = [s.Amount(float(way == "down")) for way in roles("utmost", parts)]
+        if not re.search(r"scroll|swipe|\b(top|bottom)\b", text) or " by " in text:
+            raise MisfitError
+        if len({*ends, *roles("fraction", parts)}) > 1 or re.search(r"\b(left|right)\b", text):
+            raise UnreadableError
+        return [s.Scroll(amount=role("fraction", parts) or ends[0], unit="fraction")]
 
     def scroll_to(self, parts: list[Any]) -> Steps:
+        if is_among(parts[-1].label, "abstractions"):
+            raise MisfitError
         return [s.Scroll(target=parts[-1])]
 
     def browse(self, parts: list[Any]) -> Steps:
-        self._within_page(parts)
-        direction: Any = meant("direction", parts) or "down"
-        return [s.Scroll(direction, role("seconds", parts), "seconds")]
-
-    def slide(self, parts: list[Any]) -> Steps:
-        target, where = first(Target, parts) or SEEK_BAR, role("position", parts)
-        of_medium = target.label.lower() in ("", "seek", "progress", *lexicon().meanings["medium"])
-        if target.kind in ("item", "player", "slider") and of_medium and not target.scope:
-            target = SEEK_BAR
-        if where.role == "value" and target.kind != "slider":
-            text = where.value.times if where.value.times != "1" else f"{where.value.value:g}"
-            return [s.Choose(Target(text, text, quoted=True), target)]
-        if where.role == "seconds" and target.kind != "slider":
-            raise UnreadableError
-        return [s.Slide(target, where.value, where.role)]
-
-    click_at = slide
+        if role("seconds", parts).most and " for " not in self.written.lower():
+            raise MisfitError
+        return [s.Scroll(self._direction(parts), role("seconds", parts), "seconds")]
 
     def seek(self, parts: list[Any]) -> Steps:
-        if role("position", parts).role == "value":
+        positions = roles("position", parts)
+        directed = role("to", parts) or re.search(r"(?i)\b(at|on)\b", self.written)
+        vague = meant("direction", parts) or not positions[0][1]
+        if (vague and not directed) or re.search(r"(?i)\bby\b", self.written):
+            raise MisfitError
+        places = {self._of_medium(where) for where, _ in positions}
+        if len(places) > 1:
             raise UnreadableError
-        return self.slide(parts)
+        [where] = places
+        return [_slide(SEEK_BAR, where)]
+
+    def _of_medium(self, where: Part) -> Part:
+        """What a number with no unit means on a seek bar."""
+        if where.role != "value":
+            return where
+        if 0 <= where.value.value < 1:
+            return Part("fraction", where.value)
+        if re.search("(?i)time|sec|_s}", where.value.times):
+            return Part("seconds", where.value)
+        if "slider" not in self.written.lower():
+            raise UnreadableError
+        return where
+
+    def restart(self, parts: list[Any]) -> Steps:
+        if not role("medium", parts) or any(at.value.value for at, _ in roles("position", parts)):
+            raise MisfitError
+        return [s.Slide(SEEK_BAR, s.Amount(0), "fraction"), s.Media("play")]
+
+    def set_slider(self, parts: list[Any]) -> Part:
+        return Part("steps", self._set(parts))
+
+    def slide(self, parts: list[Part]) -> Steps:
+        steps: Steps = parts[0].value
+        return steps
+
+    def _set(self, parts: list[Any]) -> Steps:
+        target = first(Target, parts) or SEEK_BAR
+        if way := role("utmost", parts):
+            where = Part("fraction", s.Amount(float(way in ("up", "right"))))
+        else:
+            where = role("position", parts)[0]
+        if target.kind != "slider" and not self.begins_with("slide"):
+            raise MisfitError
+        if not (way or re.search(r"(?i) (to|at|on|of) ", self.written)):
+            raise MisfitError
+        if where.role == "value" and "volume" in target.label.lower() and where.value.times == "1":
+            level = where.value.value
+            where = Part("fraction", s.Amount(min(level if level <= 1 else level / 100, 1)))
+        if where.role == "value" and target.kind != "slider":
+            if target.scope or " to " not in self.written.lower():
+                raise MisfitError
+            text = where.value.times if where.value.times != "1" else f"{where.value.value:g}"
+            return [s.Choose(Target(text, text, quoted=True), target)]
+        if target.kind != "slider" and (where.role == "seconds" or target.scope):
+            raise UnreadableError
+        if target.kind not in ("", "slider"):
+            target = replace(target, kind="slider")
+        return [_slide(target, where)]
 
     def skip(self, parts: list[Any], sign: int = 1) -> Steps:
-        amount = role("seconds", parts)
-        sign = -1 if meant("direction", parts) in ("up", "left") else sign
+        amount, direction = role("seconds", parts), meant("direction", parts)
+        plainly = (
+            direction or sign < 0 or re.search(r"(?i)\b(skip|forward|advance|by)\b", self.written)
+        )
+        if amount.most or not plainly or re.search(r"(?i)\bat\b", self.written):
+            raise MisfitError
+        sign = -1 if direction in ("up", "left") else sign
         return [s.Slide(SEEK_BAR, replace(amount, value=sign * amount.value), "seconds", True)]
 
     def rewind(self, parts: list[Any]) -> Steps:
         return self.skip(parts, -1)
 
     def media(self, parts: list[Any]) -> Steps:
-        command: Any = meant("media", parts) or meant("transport", parts)
+        if re.match(r"(?i)(the|an?|it|this|that) ", self.written):
+            raise MisfitError
+        command = meant("media", parts) or meant("transport", parts) or meant("screen", parts)
         return [s.Media(command)]
 
+    def windowed(self, _: list[Any]) -> Steps:
+        return [s.Media("windowed")]
+
     def play_item(self, parts: list[Any]) -> Steps:
-        target, seconds = parts[0], role("seconds", parts)
-        if not (target.kind == "item" or target.quoted or target.label[:1].isupper()):
-            raise UnreadableError
+        target, seconds = self.one_of(parts[0]), role("seconds", parts)
+        if not (target.kind == "item" or target.quoted or self.is_name(target.label)):
+            raise MisfitError
         return [s.Click(target), s.Media("play"), *([s.Watch(seconds)] if seconds else [])]
 
+    def one_of(self, target: Target) -> Target:
+        """ "A video" is any one."""
+        any_one = re.search(rf"(?i)\b(an?|some) {re.escape(target.phrase)}", self.written)
+        unnamed = not (target.quoted or target.label.lower() == "new")
+        if any_one and unnamed and target.nth is None and target.kind in ("item", "link", "image"):
+            return replace(target, nth=0)
+        return target
+
     def watch(self, parts: list[Any]) -> Steps:
+        if re.search(r"(?i)\b(an?|another) (?!few|full|total)\w+ for\b", self.written):
+            raise MisfitError
         return [s.Watch(role("seconds", parts))]
 
     def wait(self, parts: list[Any]) -> Steps:

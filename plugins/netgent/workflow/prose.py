@@ -3,17 +3,15 @@
 import re
 import unicodedata
 
-from netgent.workflow.lexicon import lexicon
+from netgent.workflow.asides import QUOTED, without_hints
 from netgent.workflow.values import PLACEHOLDER
 
-_QUOTED = r"""(?<!\w)(?:"[^"]*"|`[^`]*`|'.*?'(?!\w))"""
-_MARKER = r"(?:\[\d+\]|\(\d+\)|(?i:step) \d+[.:)]|\d{1,3}[.)](?=\s))"
+_MARKER = r"(?:\[\d+\]|\(\d+\)|(?i:step) \d+(?:[.:)]| [-\u2013—])|\d{1,3}[.)](?=\s))"
 _ABBREVIATED = r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\b[A-Z])(?<!\bDr)(?<!\bMr)"
 _BREAK = re.compile(
-    rf"({_QUOTED}|\([^()]*[^\d()][^()]*\))|(?:^|\n)[ \t]*(?:{_MARKER}|[-*•](?=\s))"
+    rf"({QUOTED}|\([^()]*[^\d()][^()]*\))|(?:^|\n)[ \t]*(?:{_MARKER}|[-*•](?=\s))"
     rf"|\s(?:\[\d+\]|\d{{1,2}}\)(?=\s))|{_ABBREVIATED}[.!]+(?:\s+{_MARKER}|(?=\s|$))|\n"
 )
-_ASIDE = re.compile(rf"({_QUOTED})|(?:^|\s+)\(([^()]*)\)")
 _STRAIGHT = str.maketrans("“”„«»‘’\u00a0", '"""""\'\' ')  # noqa: RUF001
 
 
@@ -40,33 +38,9 @@ def _unfold(text: str) -> str:
         return f"\n{found[2]}. "
 
     numbered = re.match(r"\s*1\.\s", text)
-    return re.sub(rf"({_QUOTED})|\s(\d{{1,3}})\.\s(?!\d)", restore, text) if numbered else text
+    return re.sub(rf"({QUOTED})|\s(\d{{1,3}})\.\s(?!\d)", restore, text) if numbered else text
 
 
 def _unwrap(text: str) -> str:
     """Joins a line to the one before where it plainly continues it."""
     return re.sub(r"(?<=,)[ \t]*\n[ \t]*(?![\[(\d*•-])", " ", text)
-
-
-def without_hints(sentence: str) -> str:
-    """Drops asides in brackets that only advise. One that changes the meaning stays, unread."""
-    vocabulary = lexicon()
-
-    def keep(found: re.Match[str]) -> str:
-        if found[1]:
-            return found[0]
-        if PLACEHOLDER.fullmatch(found[2]):
-            return f" {found[2]}"
-        # "English (CC)" is a name.
-        if re.fullmatch(r"[A-Z]\w*", found[2]) and found[2] != "Optional":
-            return found[0]
-        aside = found[2].strip().lower()
-        if aside in ("optional", *(f"if {word}" for word in vocabulary.words["available"])):
-            return " if present"
-        words = set(re.findall(r"[\w']+", aside))
-        if aside.startswith(("do not ", "don't ", "no need ", "use ")):
-            return ""
-        decides = not words.isdisjoint(vocabulary.sets["deciding"]) or re.search(r"\d|\{\{", aside)
-        return "" if "trigger" in words or not decides else found[0]
-
-    return _ASIDE.sub(keep, sentence).strip()

@@ -3,151 +3,51 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lark.exceptions import UnexpectedInput, VisitError
 from msgspec.structs import replace
 
 from netgent.workflow import steps as s
-from netgent.workflow.acts import Acts
-from netgent.workflow.cues import Cue, Moment, Not, Question, Says, Shown, Target
+from netgent.workflow.asides import is_advice, without_hints
+from netgent.workflow.clauses import Clauses
+from netgent.workflow.cues import All, Cue, Question, Says, Tagged, Target
 from netgent.workflow.motions import Steps
-from netgent.workflow.parser import parser
-from netgent.workflow.phrases import IT, Part, UnreadableError, role
-from netgent.workflow.prose import without_hints
+from netgent.workflow.parser import UnreadableError, parse
+from netgent.workflow.phrases import IT, is_command
+from netgent.workflow.tokens import Sentence
 from netgent.workflow.values import find_all, rewrite
 
 MOST_WORDS = 80
-"""Earley parsing takes cubic time at worst, so a longer sentence is left open."""
-_AVAILABLE = Question("if available")
+"""Parsing takes cubic time at worst, so a longer sentence is left open."""
+NO_CONDITION = All(())
 
 
-class _Sentences(Acts):
-    def sentence(self, parts: list[Steps]) -> Steps:
-        return parts[0]
-
-    def run(self, parts: list[Steps]) -> Steps:
-        return [step for part in parts for step in part]
-
-    def if_available(self, _: list[Any]) -> Cue:
-        return _AVAILABLE
-
-    def test(self, parts: list[Cue]) -> s.If:
-        return s.If(parts[0], ())
-
-    def test_not(self, parts: list[Cue]) -> s.If:
-        return s.If(Not(parts[0]), ())
-
-    def test_whenever(self, parts: list[Cue]) -> s.If:
-        return s.If(parts[0], (), whenever=True)
-
-    def branch(self, parts: list[Any]) -> Steps:
-        test, steps, *otherwise = parts
-        unnamed = isinstance(test.cue, Shown) and test.cue.target.phrase in (
-            "button",
-            "link",
-            "field",
-            "option",
-        )
-        if test.cue == _AVAILABLE or (unnamed and not test.cue.status):
-            if not steps or not (target := s.target_of(steps[0])):
-                raise UnreadableError
-            asked = isinstance(steps[0], s.Type)
-            target = (target.scope or target) if isinstance(steps[0], s.Answer) else target
-            test = replace(test, cue=Shown(target, "asked" if asked else ""))
-        return [replace(test, steps=tuple(steps), otherwise=tuple(self.run(otherwise)))]
-
-    def inner_branch(self, parts: list[Any]) -> Steps:
-        return self.branch([parts[0], self.run(parts[1:])])
-
-    def guarded(self, parts: list[Any]) -> Steps:
-        test = parts[-1] if isinstance(parts[-1], s.If) else s.If(_AVAILABLE, ())
-        return self.branch([test, parts[0]])
-
-    def times(self, parts: list[s.Amount]) -> s.Repeat:
-        return s.Repeat((), times=parts[0])
-
-    def twice(self, _: list[Any]) -> s.Repeat:
-        return s.Repeat((), times=s.Amount(2))
-
-    def lasting(self, parts: list[Part]) -> s.Repeat:
-        return s.Repeat((), seconds=parts[0].value)
-
-    def until(self, parts: list[Cue]) -> s.Repeat:
-        return s.Repeat((), until=parts[0])
-
-    def during(self, parts: list[Cue]) -> s.Repeat:
-        return s.Repeat((), until=Not(parts[0]))
-
-    def loop(self, parts: list[Any]) -> Steps:
-        return [replace(parts[0], steps=tuple(parts[1]))]
-
-    def repeated(self, parts: list[Any]) -> Steps:
-        steps, bound = parts[-2:]
-        if bound.seconds and len(parts) == 2:
-            # "Pause the video for a minute" lasts; only "keep clicking" repeats.
-            if steps == [s.Media("pause")]:
-                return [*steps, s.Wait(bound.seconds), s.Media("play")]
-            if isinstance(steps[-1], s.Navigate) or getattr(steps[-1], "how", "") == "hover":
-                return [*steps, s.Wait(bound.seconds)]
-            raise UnreadableError
-        return self.loop([bound, steps])
-
-    def after(self, parts: list[Any]) -> Steps:
-        cue, steps = parts
-        return steps if cue == Moment("start") else [s.Expect(cue, patient=True), *steps]
-
-    def after_swapped(self, parts: list[Any]) -> Steps:
-        return self.after(parts[::-1])
-
-    def after_time(self, parts: list[Any]) -> Steps:
-        steps: Steps = next(part for part in parts if isinstance(part, list))
-        return [s.Wait(role("seconds", parts)), *steps]
-
-    def before(self, parts: list[Steps]) -> Steps:
-        return self.run(parts)
-
-    def means(self, parts: list[Any]) -> Steps:
-        """In "Close the dialog by clicking X", the first half is only the aim."""
-        return [s.Click(parts[1])]
-
-    def using(self, parts: list[Any]) -> Steps:
-        tool, (step, *rest) = parts[0], parts[1] or [None]
-        named = getattr(step, "target", None)
-        if not isinstance(step, s.Type | s.Choose | s.Slide) or (named and not named.guessed):
-            raise UnreadableError
-        return [replace(step, target=tool), *rest]
-
-    def placed(self, parts: list[Any]) -> Steps:
-        place, (step, *rest) = parts[0], parts[1] or [None]
-        if step is None or place.every:
-            raise UnreadableError
-        if place.kind == "page":
-            return [step, *rest]
-        target = getattr(step, "target", None)
-        if isinstance(step, s.Choose) and not target:
-            return [replace(step, target=place), *rest]
-        if not target or target.scope:
-            raise UnreadableError
-        if target.guessed and place.kind in ("field", ""):
-            return [replace(step, target=place), *rest]
-        return [replace(step, target=replace(target, scope=place)), *rest]
-
-
-def _parse(sentence: str, start: str, params: Mapping[str, str]) -> Any:
-    text = without_hints(sentence)
+def _parse(text: str, start: str, params: Mapping[str, str]) -> Any:
     if len(text.split()) > MOST_WORDS:
         raise UnreadableError
-    try:
-        return _Sentences(text, params).transform(parser().parse(text, start=start))
-    except UnexpectedInput:
-        raise UnreadableError from None
-    except VisitError as error:
-        raise error.orig_exc from None
+    sentence = Sentence(text)
+    read = parse(sentence, start, Clauses(sentence, params))
+    _check_whole(sentence, read)
+    return read
+
+
+def _check_whole(sentence: Sentence, read: object) -> None:
+    """Whatever a rule passes over, it is never a parameter or a quoted text that matters."""
+    kept = " ".join(find_all(str, read)).lower()
+    only_said = any(
+        isinstance(step, s.Stop | s.Navigate | s.Press) for step in find_all(Tagged, read)
+    )
+    for at in sentence.terminals:
+        quoted = [token[1:-1] for token in at.get("QUOTED", {}).values() if not only_said]
+        if any(
+            text.lower().strip("*") not in kept for text in (*quoted, *at.get("PARAM", {}).values())
+        ):
+            raise UnreadableError
 
 
 def subject_of(value: object) -> Target | None:
     """What "it" would mean after this cue or step."""
     for found in find_all(Target, value):
-        if found != IT:
+        # After "Edit the page", "it" is the page and not the button.
+        if found != IT and not found.guessed and not (found.scope and is_command(found)):
             return found
     return next((Target(x.text, x.text, quoted=True) for x in find_all(Says, value)), None)
 
@@ -177,19 +77,39 @@ def _resolve(steps: tuple[s.Step, ...], subject: Target | None) -> tuple[s.Step,
     return tuple(resolved)
 
 
+def joined(before: s.Step | None, step: s.Step) -> tuple[s.Step, ...]:
+    """Two steps in a row, as they are meant together."""
+    if before is None or (isinstance(step, s.Navigate) and before == s.Press("Control+l")):
+        return (step,)
+    # Enter after an address is for the address bar, which going there has pressed.
+    if (isinstance(before, s.Navigate) and step == s.Press("Enter")) or before == step == s.Stop():
+        return (before,)
+    clicked = before.target if isinstance(before, s.Click) else None
+    if clicked and clicked.kind == "field" and isinstance(step, s.Type) and step.target.guessed:
+        return before, replace(step, target=clicked)
+    return before, step
+
+
 def read_sentence(
     sentence: str, params: Mapping[str, str], subject: Target | None = None
 ) -> tuple[s.Step, ...]:
     """`params` has every parameter and secret; `subject` is what an opening "it" means."""
+    text, steps = without_hints(sentence), list[s.Step]()
+    if is_advice(text, of_cue=False):
+        return ()
     try:
-        return _resolve(tuple(_parse(sentence, "sentence", params)), subject)
+        for step in _resolve(tuple(_parse(text, "sentence", params)), subject):
+            steps[-1:] = joined(steps[-1] if steps else None, step)
     except UnreadableError:
         return (s.Goal(sentence),)
+    return tuple(steps)
 
 
 def read_cue(sentence: str, params: Mapping[str, str]) -> Cue:
+    if is_advice(text := without_hints(sentence), of_cue=True):
+        return NO_CONDITION
     try:
-        cue: Cue = _parse(sentence, "when", params)
+        cue: Cue = _parse(text, "when", params)
     except UnreadableError:
         return Question(sentence)
     return Question(sentence) if IT in find_all(Target, cue) else cue

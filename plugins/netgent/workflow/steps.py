@@ -13,9 +13,11 @@ class Amount(Struct, frozen=True, omit_defaults=True):
 
     value: float
     times: str = "1"
+    most: float | None = None
+    """If set, each use draws an amount from `value` up to this."""
 
     def __float__(self) -> float:
-        return self.value * float(self.times)
+        return (self.most or self.value) * float(self.times)
 
 
 class Navigate(Tagged, frozen=True):
@@ -121,6 +123,11 @@ class Extract(Tagged, frozen=True):
     subject: Target
     pages: Amount | None = None
     """Over at most this many pages, following the link to the next."""
+    most: Amount | None = None
+    """Only this many rows."""
+    fields: tuple[str, ...] = ()
+    """The parts of each item to read, such as its author."""
+    name: str = ""
 
 
 class Screenshot(Tagged, frozen=True):

@@ -1,0 +1,250 @@
+"""Turns sentences about typing, keys and forms into steps."""
+
+import re
+from typing import Any
+
+from msgspec.structs import replace
+
+from netgent.workflow import steps as s
+from netgent.workflow.building import Part, first, is_among, meant, role, roles
+from netgent.workflow.cues import Target
+from netgent.workflow.lexicon import lexicon
+from netgent.workflow.motions import Motions, Steps
+from netgent.workflow.parser import MisfitError, UnreadableError
+from netgent.workflow.phrases import IT
+from netgent.workflow.tokens import Token
+from netgent.workflow.values import PLACEHOLDER
+from netgent.workflow.words import canonical
+
+ANY_FIELD = Target("field", kind="field", guessed=True)
+
+
+def field_for(name: str) -> Target:
+    words = " ".join(name.strip("{}").replace("-", "_").split("_"))
+    return Target(words, words, "field", guessed=True)
+
+
+def _as_field(target: Target) -> Target:
+    if target.kind in ("dialog", "form", "page") and not target.quoted:
+        asked = target.kind == "dialog" or target.label.lower() == "search"
+        if not (asked and target.label):
+            raise UnreadableError
+        return field_for(target.label)
+    if target.kind == "item" and not target.quoted:
+        return Target(target.phrase, target.phrase, scope=target.scope)
+    return target
+
+
+def _names_a_field(words: str) -> bool:
+    return any(is_among(word, "fields") for word in words.split())
+
+
+class Entries(Motions):
+    def text_of(self, parts: list[Any], target: Target | None) -> str:
+        """Bare words may name a parameter. Those that describe a text are not that text."""
+        if (text := role("value", parts, role("literal", parts))) is not None:
+            return str(text)
+        bare: str = role("bare", parts)
+        if param := self.param_named(bare):
+            return param
+        names_it = target and set(canonical(bare)) & set(canonical(target.phrase))
+        if names_it or (bare.islower() and _names_a_field(bare)):
+            raise UnreadableError
+        return bare
+
+    def typing(self, parts: list[s.Step]) -> Steps:
+        return parts
+
+    def typing_into(self, parts: list[Any]) -> Steps:
+        return [self.filling(parts)]
+
+    def labelled(self, parts: list[Part]) -> Steps:
+        if not (_names_a_field(parts[0].value.split()[-1]) and len(parts[0].value.split()) < 3):
+            raise MisfitError
+        return [s.Type(parts[1].value, field_for(parts[0].value))]
+
+    def supplied(self, parts: list[Part]) -> Steps:
+        if self.written == self.sentence.text:
+            raise MisfitError
+        return [self.bare_entry(parts)]
+
+    def dictated(self, parts: list[Part]) -> Steps:
+        return [s.Type(parts[0].value, ANY_FIELD)]
+
+    def entry(self, parts: list[Any]) -> s.Step:
+        if isinstance(parts[0], s.Type):
+            return parts[0]
+        return s.Type(self.text_of(parts, parts[1]), _as_field(parts[1]))
+
+    def filling(self, parts: list[Any]) -> s.Step:
+        return s.Type(self.text_of(parts, parts[0]), _as_field(parts[0]))
+
+    def bare_entry(self, parts: list[Any]) -> s.Step:
+        text = self.text_of(parts, None)
+        typed = re.search(rf"(?i)\btyp\w+( in| out)? {re.escape(text)}", self.sentence.text)
+        if text == role("bare", parts) and not (typed or re.search(r"[\d@]", text)):
+            # "Enter fullscreen" and "Write reviews" give no text.
+            raise UnreadableError
+        if text == role("bare", parts) and re.search(r"(?i) (in|into|on|to|for) ", text):
+            raise MisfitError
+        return s.Type(text, field_for(text) if PLACEHOLDER.fullmatch(text) else ANY_FIELD)
+
+    def named_entry(self, parts: list[Any]) -> s.Step:
+        into, name = first(Target, parts) or ANY_FIELD, parts[0].value
+        text = role("value", parts, role("literal", parts))
+        if self.written.endswith(text) and not (_names_a_field(name) or "{{" in text):
+            raise MisfitError
+        if not into.label and into.nth is None:
+            into = replace(field_for(name), every=into.every, scope=into.scope)
+        return s.Type(text, into)
+
+    named_as = named_entry
+
+    def complete(self, parts: list[Any]) -> Steps:
+        if "starts" not in parts[1]:
+            raise UnreadableError
+        suggestion = Target("suggestion", kind="option", nth=1, **parts[1])
+        return [s.Type(parts[1]["starts"], ANY_FIELD), s.Choose(suggestion)]
+
+    def clear(self, parts: list[Target]) -> Steps:
+        if parts[0].kind != "field":
+            return [s.Click(Target(f"clear {parts[0].phrase}", "clear", noun=parts[0].phrase))]
+        return [s.Type("", parts[0])]
+
+    def search(self, parts: list[Any]) -> Steps:
+        box = first(Target, parts)
+        if box and box.kind != "field" and role("bare", parts) and box.label.islower():
+            # In "Search for hotels in paris", all of it may be the query.
+            raise UnreadableError
+        box = box if box and box.kind == "field" else field_for("search")
+        return [s.Type(self.text_of(parts, box), box), s.Submit(search=True)]
+
+    search_in = search
+
+    def post(self, parts: list[Any]) -> Steps:
+        box = first(Target, parts) or field_for((roles("word", parts) or ["message"])[-1])
+        if box.kind != "field":
+            box = field_for("message") if "chat" in canonical(box.phrase) else IT
+        if box == IT or (box.guessed and not is_among(box.label, "posted")):
+            raise UnreadableError
+        said = role("literal", parts, " ".join(roles("bare", parts)))
+        if role("bare", parts) and (
+            _names_a_field(said) or not self.written.lower().startswith("say")
+        ):
+            raise UnreadableError
+        return [s.Type(said, box), s.Submit()]
+
+    say = post
+
+    def credential(self, parts: list[Part]) -> s.Step:
+        name = role("label", parts) or role("word", parts)
+        text = role("literal", parts) or role("code", parts) or role("bare", parts)
+        if not (text := text or (name and self.param_named(name))):
+            raise MisfitError
+        if role("bare", parts) and not _names_a_field(name):
+            raise MisfitError
+        guess = name or (text if PLACEHOLDER.fullmatch(text) else "email" * ("@" in text))
+        return s.Type(text, field_for(guess))
+
+    def sign_in(self, parts: list[Any]) -> Steps:
+        given = [part for part in parts if isinstance(part, s.Type)]
+        secret = [canonical(step.target.label)[-1:] in (("password",), ("pin",)) for step in given]
+        if len(given) == 1 and not given[0].target.label:
+            raise UnreadableError
+        if len(given) == 2 and not secret[0]:
+            said = canonical(f"{given[0].target.label} {given[0].text}")
+            account = "email" if "email" in said else "username"
+            key = given[1].target if secret[1] else field_for("password")
+            given = [replace(given[0], target=field_for(account)), replace(given[1], target=key)]
+        return [*given, s.Submit()]
+
+    def chord(self, parts: list[Token]) -> Part:
+        return self._keys(list(parts))
+
+    def quoted_chord(self, parts: list[Token]) -> Part:
+        *held, key = re.split(r" ?\+ ?(?=.)", parts[0][1:-1])
+        # In quotes, these are more often the name of a button.
+        if not held and key.lower() in (*lexicon().meanings["named_key"], "up", "down", "x"):
+            raise MisfitError
+        return self._keys([*held, key])
+
+    def _keys(self, names: list[str]) -> Part:
+        tables = lexicon().meanings
+        known = tables["modifier"] | tables["key"] | tables["named_key"]
+        spelt = (name.lower().replace("-", " ") for name in names)
+        keys = [known.get(name, name if len(name) == 1 else name.upper()) for name in spelt]
+        if not all(k in known.values() or re.fullmatch(r"[a-z\d/?]|F\d\d?", k) for k in keys):
+            raise MisfitError
+        return Part("keys", "+".join(keys))
+
+    def press(self, parts: list[Any]) -> Steps:
+        keys = parts[0].value
+        if "button" in self.written.lower() and (len(keys) == 1 or "arrow" in keys.lower()):
+            raise MisfitError
+        return [s.Press(keys, first(Target, parts))]
+
+    def held(self, parts: list[Any]) -> Steps:
+        return [s.Press(f"{parts[0].meaning}+{parts[1].value}")]
+
+    def by_key(self, parts: list[Part]) -> Steps:
+        if parts[1].value == "a":
+            raise MisfitError
+        return [s.Press(parts[1].value)]
+
+    def press_named(self, parts: list[Token]) -> Steps:
+        return [s.Press(self._keys([parts[0].strip("\"'`")]).value)]
+
+    def submit(self, parts: list[Target]) -> Steps:
+        if parts and (parts[0].quoted or parts[0].scope or re.search(r"(?i) an? ", self.written)):
+            raise UnreadableError
+        return [s.Submit()]
+
+    def choose(self, parts: list[Any]) -> Steps:
+        holder = first(Target, parts)
+        options = [self.one_of(option) for option in role("targets", parts)]
+        if any(each.every and each.kind not in ("checkbox", "field") for each in options):
+            raise UnreadableError
+        return [s.Choose(replace(each, scope=None), holder or each.scope) for each in options]
+
+    choose_from = choose
+
+    def sort(self, parts: list[Part]) -> Steps:
+        order = parts[-1].value
+        if any(is_among(word, "joints") for word in order.split()):
+            raise MisfitError
+        return [s.Choose(Target(order, order), Target("sort", "sort"))]
+
+    def assign(self, parts: list[Target]) -> Steps:
+        holder, option = parts
+        if option.scope:
+            raise UnreadableError
+        return [s.Choose(option, holder)]
+
+    def tick(self, parts: list[Any]) -> Steps:
+        on = (meant("tick", parts) or meant("switch", parts)) == "on"
+        return [s.Tick(self._as_switch(target), on) for target in role("targets", parts)]
+
+    def _as_switch(self, target: Target) -> Target:
+        content = target.kind in ("page", "item", "message", "table", "list")
+        unnamed = not (target.quoted or target.kind or self.is_name(target.label))
+        # "Check the price" is to look at it.
+        if self.written.lower().startswith("check") and (content or unnamed):
+            raise UnreadableError
+        # "Turn off the video" names a switch, not a video.
+        if content and target.nth is None and not (target.label or target.every):
+            return Target(target.phrase, target.phrase)
+        return as_checkbox(target)
+
+    switch = tick
+
+    def upload(self, parts: list[Any]) -> Steps:
+        into = first(Target, parts)
+        if into and is_among(into.phrase, "file_pickers"):
+            into = None
+        elif into and into.kind in ("image", "form", "item") and not into.quoted:
+            into = field_for(into.phrase)
+        return [s.Upload(parts[0].value, into or ANY_FIELD)]
+
+
+def as_checkbox(target: Target) -> Target:
+    return replace(target, kind="checkbox") if target.kind == "field" else target

@@ -1,0 +1,68 @@
+"""Turns sentences about reading from a page into steps."""
+
+import re
+from typing import Any
+
+from msgspec.structs import replace
+
+from netgent.workflow import steps as s
+from netgent.workflow.building import Part, is_among, role, roles
+from netgent.workflow.cues import Target
+from netgent.workflow.entries import Entries
+from netgent.workflow.motions import Steps
+from netgent.workflow.parser import MisfitError, UnreadableError
+from netgent.workflow.tokens import Token
+from netgent.workflow.words import canonical, word_set
+
+_MOST_PAGES = s.Amount(1000)
+
+
+def _is_data(read: s.Extract) -> bool:
+    subject = read.subject
+    named = read.fields or (subject.label, subject.kind, subject.noun)
+    words = {word for name in named for word in canonical(name)[-1:]}
+    return (subject.every and not read.fields) or not words.isdisjoint(word_set("data"))
+
+
+class Extracts(Entries):
+    def pages(self, parts: list[s.Amount]) -> Part:
+        return Part("pages", parts[0] if parts else _MOST_PAGES)
+
+    def field(self, parts: list[Token]) -> str:
+        return " ".join(parts)
+
+    def fields(self, parts: list[str]) -> Part:
+        return Part("fields", tuple(parts))
+
+    def each_item(self, parts: list[Target]) -> Part:
+        if not (parts[0].every or parts[0].phrase.endswith("s")):
+            raise MisfitError
+        return Part("counted", (replace(parts[0], every=True), None))
+
+    def records(self, parts: list[Part]) -> s.Extract:
+        (subject, most), fields = role("counted", parts), role("fields", parts)
+        whole = parts[0].role == "counted"
+        return s.Extract(
+            subject, most=most, fields=("text",) * (whole and "text" not in fields) + fields
+        )
+
+    def name(self, parts: list[Part]) -> Part:
+        if any(is_among(part.value, "formats") for part in parts):
+            raise UnreadableError
+        return Part("name", " ".join(part.value for part in parts).strip("{}"))
+
+    def extract(self, parts: list[Any]) -> Steps:
+        reads = [part for part in parts if isinstance(part, s.Extract)]
+        reads += [s.Extract(subject, most=most) for subject, most in roles("counted", parts)]
+        reads += [
+            s.Extract(replace(subject, every=subject.every or subject.phrase.endswith("s")))
+            for subject in role("targets", parts, ())
+        ]
+        name = role("name", parts, "")
+        # "Save the title" reads it, and "Save the draft" does not.
+        if role("weak", parts) and not all(map(_is_data, reads)):
+            raise MisfitError
+        # What is read cannot set a parameter.
+        if (name and reads[1:]) or re.search(r"(?i)\b(in|into|as|to) \{\{\S+$", self.written):
+            raise UnreadableError
+        return [replace(read, pages=role("pages", parts), name=name) for read in reads]
