@@ -196,7 +196,8 @@ class Claims(Phrases):
         return self.holds(parts)
 
     def reported(self, parts: list[Any]) -> Cue:
-        if not is_among(parts[-1], "deeds"):
+        active = re.search(rf"(?i)\b(has|have) {parts[-1]}", self.written)
+        if not is_among(parts[-1], "deeds") or (active and not parts[-1].startswith("comp")):
             raise MisfitError
         return Reported(parts[-1].lower())
 

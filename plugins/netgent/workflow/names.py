@@ -47,8 +47,10 @@ class Names(Amounts):
         if not (self.is_name(text) and self.sentence.cased) and _has_structure(words):
             raise MisfitError
         # "Terms and Conditions" and "Forgot your password" are names; "Play and relax" is not.
-        joined = roles("conjoined", parts)
-        loose = any(re.match("(and|or|&) [a-z]", each) or not text[0].isupper() for each in joined)
+        if is_among(words[-1], "joints"):
+            raise MisfitError
+        unsure = not text[0].isupper() or re.search(" (and|or|&) [a-z]", text)
+        loose = roles("conjoined", parts) and unsure
         return Part("loose" if loose else "label", text)
 
     def noun(self, _: list[Token]) -> Part:
