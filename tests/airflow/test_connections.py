@@ -3,6 +3,8 @@ import os
 
 import pytest
 
+from netgent.errors import InputError
+
 
 @pytest.fixture
 def connections(monkeypatch, tmp_path):
@@ -41,3 +43,24 @@ def test_connections_give_the_settings_and_their_secrets_are_masked(connections)
         "NETGENT_SECRET_MY_TUBE_ADA_PIN": "739184",
     }
     assert redact("hunter22 739184 sk-model-key p@ss-word") == "*** *** *** ***"
+
+
+def test_a_models_host_reaches_its_own_client_and_a_repository_needs_no_type(
+    connections, monkeypatch
+):
+    ollama = {"host": "http://models.test:11434", "extra": {"model": "ollama:qwen3:8b"}}
+    for name, fields in {"MODEL": ollama, "REPOSITORY": {"host": "db"}}.items():
+        value = json.dumps({"conn_type": "generic"} | fields)
+        monkeypatch.setenv(f"AIRFLOW_CONN_NETGENT_{name}", value)
+
+    with connections.connected() as settings:
+        assert os.environ["OLLAMA_HOST"] == "http://models.test:11434"
+    assert settings.database_url == "postgresql+psycopg://db"
+
+
+def test_an_extra_that_is_not_json_is_refused_and_not_taken_for_empty(connections, monkeypatch):
+    store = connections.Connection(conn_id="netgent_store", extra="{'uri': 's3://bucket'}")
+    monkeypatch.setattr(connections.Connection, "get", lambda _: store)
+
+    with pytest.raises(InputError, match="no JSON object"), connections.connected():
+        pass

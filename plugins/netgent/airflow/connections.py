@@ -1,6 +1,7 @@
 """Settings from Airflow's connections. What no connection gives comes from the environment."""
 
 import dataclasses
+import json
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -13,9 +14,9 @@ from airflow.sdk.log import mask_secret
 
 from netgent.errors import InputError
 from netgent.settings import Settings, secret_variable
+from netgent.synthesis.providers import provider_of
 
 STORE, REPOSITORY, MODEL = "netgent_store", "netgent_repository", "netgent_model"
-_KEY_VARIABLES = {"google_genai": "GOOGLE_API_KEY", "google_vertexai": "GOOGLE_API_KEY"}
 
 
 def app_connection_id(app: str) -> str:
@@ -59,20 +60,21 @@ def _store() -> dict[str, str | None]:
 def _repository() -> dict[str, str | None]:
     if not (connection := _find(REPOSITORY)):
         return {}
-    url = re.sub(r"^postgres(ql)?://", "postgresql+psycopg://", connection.get_uri())
+    url = re.sub(r"^(postgres(ql)?|generic)://", "postgresql+psycopg://", connection.get_uri())
     return {"NETGENT_DATABASE_URL": url}
 
 
 def _model() -> dict[str, str | None]:
     if not (connection := _find(MODEL)):
         return {}
-    provider, _, name = (model := connection.extra_dejson.get("model", "")).partition(":")
-    if not name:
+    model = connection.extra_dejson.get("model", "")
+    if not model.partition(":")[2]:
         raise InputError(f'The connection {MODEL} needs the extra {{"model": "provider:model"}}.')
+    provider = provider_of(model)
     return {
         "NETGENT_MODEL": model,
-        _KEY_VARIABLES.get(provider, f"{provider.upper()}_API_KEY"): connection.password,
-        f"{provider.upper()}_BASE_URL": connection.host,
+        provider.key_variable: connection.password,
+        provider.url_variable: connection.host,
     }
 
 
@@ -81,4 +83,11 @@ def _find(connection_id: str) -> Connection | None:
         connection: Connection = Connection.get(connection_id)
     except AirflowNotFoundException:
         return None
+    try:
+        # Airflow would take it for empty, and traces would go to the worker's own disk.
+        dict(json.loads(connection.extra or "{}"))
+    except (ValueError, TypeError):
+        raise InputError(
+            f"The connection {connection_id} has an extra that is no JSON object."
+        ) from None
     return connection

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import time
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,11 +14,12 @@ from netgent.errors import InputError
 from netgent.executor.ending import RunEnded
 from netgent.repository.revisions import Repository
 from netgent.states.run import Outcome
+from netgent.synthesis.providers import provider_of
 from netgent.workflow.values import digest
 
 MOST_ATTEMPTS = 3
-_TIMEOUT_S = 180
-_EXTRAS = {"google_genai": "google"}
+_FIRST_PAUSE_S = 1.0
+_ENDINGS, _CUT_OFF = ("finish_reason", "stop_reason", "done_reason"), ("length", "max_tokens")
 Shape = Mapping[str, list[str] | type]
 """For each part of an answer: its choices, or `str`, or `list` for a list of texts."""
 
@@ -52,17 +54,30 @@ def _fits(answer: object, shape: Shape) -> bool:
     return isinstance(answer, dict) and all(fits(answer.get(n), kind) for n, kind in shape.items())
 
 
+def _is_cut_off(metadata: Mapping[str, object]) -> bool:
+    """LangChain closes the brackets of such an answer, so that half a list would pass for all."""
+    return any(str(metadata.get(key)).lower() in _CUT_OFF for key in _ENDINGS)
+
+
+def _is_bad_setting(error: Exception) -> bool:
+    from langchain_core import exceptions as chain
+
+    refusals = chain.ModelAuthenticationError | chain.ModelPermissionDeniedError
+    by_status = getattr(error, "status_code", None) in (401, 403, 404)  # All that Ollama tells.
+    return by_status or isinstance(error, refusals | chain.ModelNotFoundError)
+
+
 def _connect(name: str) -> Any:
     from langchain.chat_models import init_chat_model
 
-    provider = name.partition(":")[0]
-    if provider == "google":
-        name = "google_genai" + name.removeprefix(provider)
+    provider = provider_of(name)
+    full_name = provider.name + name.removeprefix(name.partition(":")[0])
     try:
-        return init_chat_model(name, timeout=_TIMEOUT_S, max_retries=0, max_tokens=2000)
+        return init_chat_model(full_name, **provider.limits)  # type: ignore[call-overload]
     except ImportError:
-        extra = _EXTRAS.get(provider, provider)
-        raise InputError(f'The model "{name}" needs an extra: uv sync --extra {extra}') from None
+        raise InputError(
+            f'The model "{name}" needs an extra: uv sync --extra {provider.extra}'
+        ) from None
     except Exception as error:  # Each provider has its own class for a missing key.
         said = str(error).strip().splitlines()[0]
         raise InputError(
@@ -103,7 +118,8 @@ class Model:
 
     def _call(self, question: str, shape: Shape, state: str, picture: bytes | None) -> object:
         self._chat = self._chat or _connect(self._name)
-        asking = self._chat.with_structured_output(_schema(shape), include_raw=True)
+        answering = provider_of(self._name).answering
+        asking = self._chat.with_structured_output(_schema(shape), include_raw=True, **answering)
         content: Any = question
         if picture:
             image = {
@@ -113,21 +129,26 @@ class Model:
             }
             content = [{"type": "text", "text": question}, image]
         messages = [("system", _prompt("system")), ("user", content)]
-        for _ in range(MOST_ATTEMPTS):
+        for attempt in range(1, MOST_ATTEMPTS + 1):
             if self.tokens.total() + len(question) // 4 > self._budget:
                 spent = f"the model has used {self.tokens.total():,} of {self._budget:,} tokens"
                 raise RunEnded(Outcome.DRIFTED, f"{spent}. Raise NETGENT_TOKEN_BUDGET.")
             self.calls += 1
             try:
-                reply = asking.with_retry(stop_after_attempt=MOST_ATTEMPTS).invoke(messages)
-            except Exception as error:  # Providers share no error class.
+                reply = asking.invoke(messages)
+            except Exception as error:  # Not every client raises LangChain's classes.
+                said = f"{type(error).__name__}: {str(error)[:300]}"
+                if _is_bad_setting(error):
+                    raise InputError(f"Check NETGENT_MODEL and its API key. {said}") from None
+                if attempt < MOST_ATTEMPTS and getattr(error, "is_retryable", True):
+                    time.sleep(_FIRST_PAUSE_S * attempt**2)
+                    continue
                 if picture:
                     return dict.fromkeys(shape, "none")
-                said = f"{type(error).__name__}: {str(error)[:300]}"
                 raise RunEnded(Outcome.DRIFTED, f"the model did not answer ({said}).") from None
             # A server that reports no usage must still run into the budget.
             usage = reply["raw"].usage_metadata or {"total_tokens": len(question) // 4}
             self.tokens[state] += usage["total_tokens"]
-            if _fits(reply["parsed"], shape):
+            if _fits(reply["parsed"], shape) and not _is_cut_off(reply["raw"].response_metadata):
                 return reply["parsed"]
         raise RunEnded(Outcome.DRIFTED, f"the model's answer was malformed {MOST_ATTEMPTS} times.")
