@@ -155,7 +155,9 @@ class Tab:
             yield
         except Error as error:
             browser = self.context.browser
-            if "crashed" in error.message or not (browser and browser.is_connected()):
+            # Once the driver has died, nothing tells Playwright that the browser has too.
+            died = "crashed" in error.message or "Playwright connection closed" in error.message
+            if died or not (browser and browser.is_connected()):
                 raise BrowserGoneError from error
             _ = self.live
 
@@ -259,10 +261,15 @@ class Tab:
         """With every field and text that shows a secret left blank."""
         with self.surviving():
             frames = [frame for frame in self.live.frames if frame.url and secrets]
-            concealed = [frame.evaluate_handle(COMMAND, ["conceal", secrets]) for frame in frames]
+            shown = [frame.evaluate_handle(COMMAND, ["shown"]) for frame in frames]
+            for each in shown:
+                # They are chosen here, since a frame can read whatever is passed into it.
+                texts = each.evaluate("shown => shown?.texts ?? []")
+                places = [n for n, text in enumerate(texts) if any(s in text for s in secrets)]
+                each.evaluate("(shown, places) => shown?.conceal(places)", places)
             picture = self.live.screenshot(timeout=5000)
-            for reveal in concealed:
-                reveal.evaluate("reveal => reveal?.()")
+            for each in shown:
+                each.evaluate("shown => shown?.reveal()")
             return picture
         return None
 

@@ -1,6 +1,6 @@
-"""The options that choose traces, and the tables that commands print."""
+"""The options that choose traces."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from datetime import datetime
 from functools import wraps
 from typing import Any
@@ -47,15 +47,3 @@ def selecting(function: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(options):
         selected = option(selected)
     return selected
-
-
-def echo_table(rows: Iterable[Sequence[object]], *, err: bool = False) -> None:
-    """A page's text could hold escape codes, so only what is printable is printed."""
-    cells = [[_printable(str(cell)) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
-    click.echo("".join(f"{line}\n" for line in lines), nl=False, err=err)
-
-
-def _printable(text: str) -> str:
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

@@ -7,6 +7,7 @@ import click
 import msgspec
 from click.core import ParameterSource
 
+from netgent.cli._output import printable
 from netgent.cli.options import batch_options, finish, job_options, say
 from netgent.errors import InputError
 from netgent.pipeline.jobs import Batch, Job
@@ -98,4 +99,8 @@ def _collect(ledger: "Ledger", settings: Settings, parallel: int) -> "Collection
     columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
     with progress.Progress(*columns, console=console, disable=not console.is_terminal) as bar:
         task = bar.add_task("runs", total=len(vacancies(ledger)))
-        return collect(ledger, settings, parallel, console.print, lambda: bar.advance(task))
+
+        def tell(line: str) -> None:
+            console.print(printable(line))
+
+        return collect(ledger, settings, parallel, tell, lambda: bar.advance(task))

@@ -6,7 +6,8 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from netgent.cli._selection import echo_table, selecting
+from netgent.cli._output import echo_table
+from netgent.cli._selection import selecting
 from netgent.settings import Settings
 
 

@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 import click
 import msgspec
 
+from netgent.cli._output import echo
 from netgent.network.conditions import Condition, parse_condition
 from netgent.pipeline.jobs import Batch, Job, Report
 from netgent.traces.manifest import EXTRAS
@@ -18,7 +19,7 @@ MOST_RUNS, MOST_AT_ONCE = 100_000, 256
 
 
 def say(message: str) -> None:
-    click.echo(message, err=True)
+    echo(message, err=True)
 
 
 def _params(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:

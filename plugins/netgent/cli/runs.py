@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from netgent.cli._selection import echo_table, selecting
+from netgent.cli._output import echo_table
+from netgent.cli._selection import selecting
 from netgent.settings import Settings
 
 if TYPE_CHECKING:

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 import msgspec
 
+from netgent.cli._output import echo
 from netgent.errors import InputError
 from netgent.repository import exchange
 from netgent.repository.revisions import Repository, Revision, open_repository, prunable
@@ -47,11 +48,9 @@ def list_(app: str | None, as_json: bool) -> None:
         return
     for revision in found:
         day = time.strftime("%Y-%m-%d", time.gmtime(revision.made_s))
-        click.echo(
-            f"{revision.id[:10]}  {day}  {revision.app}: {revision.name} ({_standing(revision)})"
-        )
+        echo(f"{revision.id[:10]}  {day}  {revision.app}: {revision.name} ({_standing(revision)})")
     if not found:
-        click.echo("No states yet. `netgent synthesize` makes them.", err=True)
+        echo("No states yet. `netgent synthesize` makes them.", err=True)
 
 
 @command.command()
@@ -61,10 +60,10 @@ def show(revision: str, app: str | None) -> None:
     """Show a revision's origin, detectors and actions."""
     with _repository() as repository:
         found = repository.find(revision, app)
-    click.echo(f"{found.id}  {found.app}: {found.name} ({_standing(found)})")
-    click.echo(f"Parent: {found.parent or 'none'}. Cause: {found.cause}.")
-    click.echo(f"Means: {found.means}. Tokens: {found.tokens}.\n")
-    click.echo("\n".join(exchange.summary(found)))
+    echo(f"{found.id}  {found.app}: {found.name} ({_standing(found)})")
+    echo(f"Parent: {found.parent or 'none'}. Cause: {found.cause}.")
+    echo(f"Means: {found.means}. Tokens: {found.tokens}.\n")
+    echo("\n".join(exchange.summary(found)))
 
 
 @command.command()
@@ -78,7 +77,7 @@ def diff(revision: str, other: str | None, app: str | None) -> None:
         if not (before := revision if other else new.parent):
             raise InputError(f"{new.id} has no parent. Give a second revision to compare it with.")
         old = repository.find(before, app or new.app)
-    click.echo("\n".join(exchange.difference(old, new)) or "They do the same.")
+    echo("\n".join(exchange.difference(old, new)) or "They do the same.")
 
 
 @command.command()
@@ -89,7 +88,7 @@ def pin(revision: str, off: bool, app: str | None) -> None:
     """Use only this revision for its rule, and never repair it."""
     with _repository() as repository:
         repository.pin(repository.find(revision, app), pinned=not off)
-    click.echo(f"{'Unpinned' if off else 'Pinned'}. {_REFREEZE}")
+    echo(f"{'Unpinned' if off else 'Pinned'}. {_REFREEZE}")
 
 
 @command.command()
@@ -99,7 +98,7 @@ def rollback(revision: str, app: str | None) -> None:
     """Retire a revision, so that programs go back to the ones before it."""
     with _repository() as repository:
         repository.retire(repository.find(revision, app))
-    click.echo(f"Retired. {_REFREEZE}")
+    echo(f"Retired. {_REFREEZE}")
 
 
 @command.command()
@@ -113,8 +112,8 @@ def prune(unused_days: float, dry_run: bool, app: str | None) -> None:
         if not dry_run:
             repository.remove(stale)
     for revision in stale:
-        click.echo(f"{revision.id[:10]}  {revision.app}: {revision.name}")
-    click.echo(f"{'Would delete' if dry_run else 'Deleted'} {len(stale)}.")
+        echo(f"{revision.id[:10]}  {revision.app}: {revision.name}")
+    echo(f"{'Would delete' if dry_run else 'Deleted'} {len(stale)}.")
 
 
 @command.command()
@@ -124,7 +123,7 @@ def export(folder: Path, app: str | None) -> None:
     """Write each revision to a file of its own in FOLDER."""
     with _repository() as repository:
         count = exchange.export_revisions(repository.revisions(app), folder)
-    click.echo(f"Wrote {count} revisions to {folder}.")
+    echo(f"Wrote {count} revisions to {folder}.")
 
 
 @command.command("import")
@@ -134,7 +133,7 @@ def import_(source: Path) -> None:
     revisions = exchange.read_revisions(source)
     with _repository() as repository:
         repository.save(revisions)
-    click.echo(f"Read {len(revisions)} revisions. {_REFREEZE}")
+    echo(f"Read {len(revisions)} revisions. {_REFREEZE}")
 
 
 @command.command()
@@ -146,10 +145,8 @@ def unlock(app: str | None, account: str | None) -> None:
     found = {key: r for key, r in refusals(store, app).items() if account in (None, r.account)}
     for key, refusal in found.items():
         who = " ".join(filter(None, (refusal.app, refusal.origin, refusal.account)))
-        click.echo(
-            f'{"Unlocked" if app else "Locked"}: {who} ("{refusal.secret}": {refusal.reason})'
-        )
+        echo(f'{"Unlocked" if app else "Locked"}: {who} ("{refusal.secret}": {refusal.reason})')
         if app:
             store.delete(key)
     if not found:
-        click.echo("No account is locked.")
+        echo("No account is locked.")

@@ -2,7 +2,7 @@
 
 import click
 
-from netgent.cli._selection import echo_table
+from netgent.cli._output import echo_table
 from netgent.settings import Settings
 
 

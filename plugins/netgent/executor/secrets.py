@@ -6,8 +6,8 @@ import json
 import re
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import AbstractContextManager
+from functools import cache
 from typing import Protocol, TypeVar
-from urllib.parse import quote, quote_plus
 
 from netgent.executor.ending import RunEnded
 from netgent.states.run import Outcome
@@ -16,6 +16,7 @@ from netgent.workflow.values import rewrite
 
 T = TypeVar("T")
 MASK = "***"
+_SHORTEST_BASE64 = 8  # Shorter ones would turn up by chance.
 
 
 class Account(Protocol):
@@ -58,14 +59,27 @@ class Secrets:
 
 
 def _forms(value: str) -> list[str]:
-    escaped = [quote(value, safe=""), quote(value), quote_plus(value), html.escape(value)]
-    as_browsers_do = quote(value, safe="/!$&'()*+,;=:@[]|^%")
-    encoded = base64.b64encode(value.encode()).decode().rstrip("=")
-    squashed = " ".join(value.split())
-    escaped += [re.sub("%[0-9A-F]{2}", lambda code: code[0].lower(), form) for form in escaped]
-    return [value, squashed, *escaped, as_browsers_do, json.dumps(value)[1:-1], encoded]
+    """In base64 the letters depend on where in the encoded text, such as `user:password`, it is."""
+    data = value.encode()
+    whole = base64.b64encode(data).decode().rstrip("=")
+    inner = [base64.b64encode(bytes(n) + data).decode() for n in range(3)]
+    inner = [text[(4 * n + 2) // 3 : 4 * (n + len(data)) // 3] for n, text in enumerate(inner)]
+    encoded = [whole, *(text for text in inner if len(text) >= _SHORTEST_BASE64)]
+    url_safe = [text.replace("+", "-").replace("/", "_") for text in encoded]
+    return [value, " ".join(value.split()), *encoded, *url_safe]
 
 
 def _whole(form: str) -> str:
     """A short PIN is not masked inside a longer number, where the mask would give it away."""
-    return rf"(?<!\d){form}(?!\d)" if form.isdecimal() else re.escape(form)
+    return rf"(?<!\d){form}(?!\d)" if form.isdecimal() else "".join(map(_spellings, form))
+
+
+@cache
+def _spellings(character: str) -> str:
+    """Each encoder escapes its own choice of characters, and a URL in a URL is escaped twice."""
+    if character.isascii() and character.isalnum():
+        return character
+    raw = [character, "+"] if character == " " else [character]
+    in_urls = ["".join(f"%(?:25)*(?i:{byte:02x})" for byte in each.encode()) for each in raw]
+    escaped = dict.fromkeys([html.escape(character), json.dumps(character)[1:-1], *raw])
+    return f"(?:{'|'.join([*in_urls, *map(re.escape, sorted(escaped, key=len, reverse=True))])})"

@@ -80,8 +80,9 @@ const commands = {
     const node = nodeOf(id);
     if (!node) return null;
     const longest = node.maxLength ?? -1;
-    const keepsText = longest !== 1 && !feedsEditor(node);
-    return { value: keepsText ? node.value ?? node.innerText : null, longest };
+    const editor = feedsEditor(node);
+    const keepsText = longest !== 1 && !editor;
+    return { value: keepsText ? node.value ?? node.innerText : null, longest, editor };
   },
 
   slider(id) {
@@ -117,20 +118,27 @@ const commands = {
 
   read: (wanted) => wanted.map(nodeOf).flatMap((node) => node ? readRows(node) : []),
 
-  // Before a screenshot: blanks every field and text that shows a secret. Returns the undoing.
-  conceal(secrets) {
-    const shows = (text) => secrets.some((secret) => (text || "").includes(secret));
-    const covers = [];
-    const hide = (node) => covers.push(node.animate({ opacity: [0, 0] }, { duration: 1e9 }));
+  // For a screenshot: every text and value on the page, and the means to blank some of them.
+  shown() {
+    const nodes = [];
+    const texts = [];
+    const boxes = []; // One character of a PIN shows no secret by itself.
+    const note = (node, text) => nodes.push(node) && texts.push(text);
     const walk = (node) => {
-      if (node.matches?.("input,textarea") && (shows(node.value) || node.maxLength === 1)) hide(node);
+      if (node.matches?.("input,textarea")) node.maxLength === 1 ? boxes.push(node) : note(node, node.value);
       for (const child of childrenOf(node)) {
         if (child.nodeType === 1) walk(child);
-        else if (child.nodeType === 3 && shows(child.data)) hide(node);
+        else if (child.nodeType === 3 && child.data.trim()) note(node, child.data);
       }
     };
     if (document.body) walk(document.body);
-    return () => covers.forEach((cover) => cover.cancel());
+    let covers = [];
+    const hide = (node) => node.animate({ opacity: [0, 0] }, { duration: 1e9 });
+    return {
+      texts,
+      conceal: (places) => void (covers = [...boxes, ...places.map((n) => nodes[n])].map(hide)),
+      reveal: () => covers.forEach((cover) => cover.cancel()),
+    };
   },
 };
 
