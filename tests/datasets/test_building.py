@@ -107,3 +107,11 @@ def test_kinds_of_link_are_never_mixed_unasked(store, settings):
 def test_a_recipe_that_cannot_work_says_why(settings, recipe, problem):
     with pytest.raises(InputError, match=problem):
         build_dataset(settings, recipe)
+
+
+def test_building_again_mends_a_damaged_dataset(settings):
+    uri = build_dataset(settings, Recipe())
+    Path(uri, "test.parquet").write_bytes(b"PAR1")
+    with pytest.raises(InputError, match="Build it again"):
+        load_parts(uri)
+    assert len(load_parts(build_dataset(settings, Recipe())).test.labels) == 4 * 12

@@ -42,8 +42,10 @@ def test_a_stale_or_damaged_table_is_made_again(tmp_path):
     read_table(folder, add_trace(folder), "flows")
     manifest = add_trace(folder, packets=PACKETS[:4])
     assert read_table(folder, manifest, "flows")["bidirectional_packets"].to_list() == [4]
-    next(tmp_path.rglob("flows.parquet")).write_bytes(b"PAR1")
-    assert read_table(folder, manifest, "flows")["bidirectional_packets"].to_list() == [4]
+    for name in ("flows.parquet", "source.json"):
+        next(tmp_path.rglob(name)).write_bytes(b"PAR1")
+        (uri,) = extract_features(settings_for(folder), [folder.uri(manifest.key)])
+        assert pl.read_parquet(uri)["bidirectional_packets"].to_list() == [4]
 
 
 def test_a_damaged_trace_is_named_and_the_others_get_their_tables(tmp_path):

@@ -152,3 +152,12 @@ def test_an_unknown_namespace_is_bad_input():
         isolated_network(parse_condition("namespace=absent"), outside=True),
     ):
         pass
+
+
+def test_a_link_that_dies_takes_its_browser_with_it():
+    with isolated_network(Condition(), outside=False) as network:
+        command = [*network.enter, "sh", "-c", "echo && exec sleep 60"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as tenant:
+            tenant.stdout.readline()
+            os.kill(int(network.enter[1].removeprefix("--target=")), signal.SIGKILL)
+            assert tenant.wait(20) == -signal.SIGKILL

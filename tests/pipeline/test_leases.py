@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -34,15 +35,21 @@ def test_the_cap_holds_even_for_longer_than_a_lease_lasts(store):
     assert (len(most), max(most)) == (4, 2)
 
 
-def test_the_lease_of_a_killed_process_runs_out(store):
+@pytest.mark.parametrize(("lifetime_s", "elsewhere"), [(0.9, True), (900, False)])
+@pytest.mark.timeout(60)
+def test_the_lease_of_a_killed_process_is_free_at_once_here_and_runs_out_elsewhere(
+    store, lifetime_s, elsewhere
+):
     dies = (
         "import os, sys; from netgent.pipeline import leases\n"
         "from netgent.traces.store import open_store\n"
-        "leases.LIFETIME_S = 0.9\n"
+        f"leases.LIFETIME_S = {lifetime_s}\n"
         "with leases.lease(open_store(sys.argv[1]), 'app'): os._exit(0)"
     )
     subprocess.run([sys.executable, "-c", dies, store.root], check=True, env=os.environ)
-    left = store.read("leases/app.0")
+    left = json.loads(store.read("leases/app.0"))
+    if elsewhere:
+        store.write("leases/app.0", json.dumps(left | {"machine": "another"}).encode())
 
     with leases.lease(store, "app"):
-        assert left and store.read("leases/app.0") != left
+        assert (time.time() > left["until_s"]) == elsewhere

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from netgent.campaigns.file import RunOptions
-from netgent.errors import InputError
+from netgent.errors import InputError, NetgentError
 from netgent.pipeline import rounds
 from netgent.pipeline.collect import collect
 from netgent.pipeline.jobs import Report, RunReport
@@ -18,7 +18,7 @@ from netgent.states.run import Outcome, RunResult
 from netgent.traces.catalog import find_traces
 from netgent.traces.manifest import RunFacts
 from netgent.traces.recording import Recording, store_traces
-from netgent.traces.store import open_store
+from netgent.traces.store import StoreAwayError, open_store
 from netgent.workflow.file import load_workflow
 from tests.campaigns.projects import Project
 
@@ -128,6 +128,27 @@ def test_a_task_that_dies_after_storing_a_trace_neither_repeats_nor_loses_it(sit
     report = site.collect(TEN)
 
     assert (report.ok, len(report.runs), len(site.traces())) == (True, 6, 10)
+
+
+def test_damaged_records_are_made_again_from_the_traces(site):
+    site.collect(TEN)
+    for key in list(site.store.keys("campaigns/")):
+        site.store.write(key, site.store.read(key)[:20])
+
+    report = site.collect(TEN)
+
+    assert (report.ok, len(report.runs), len(site.traces())) == (True, 0, 10)
+
+
+def test_a_store_that_is_away_for_a_moment_is_no_bad_input(site):
+    def away(job):
+        raise StoreAwayError("no answer")
+
+    site.outcome = away
+    with pytest.raises(NetgentError) as raised:
+        site.collect(TEN)
+
+    assert not isinstance(raised.value, InputError)
 
 
 def test_a_trace_that_was_deleted_is_collected_again(site):

@@ -77,3 +77,9 @@ def test_the_next_run_removes_what_a_killed_one_left(tmp_path):
     assert list(find_traces(store)) == []
     add_trace(store, "next")
     assert not list(Path(tmp_path).rglob("killed"))
+
+
+def test_a_damaged_claim_keeps_no_trace_from_being_stored(store):
+    store.write("pending/other", b'{"ke')
+    assert add_trace(store).valid
+    assert list(store.keys("pending/")) == []

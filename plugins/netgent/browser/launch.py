@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from netgent.browser.tab import Tab
 
 _BROWSERS = ("chromium", "google-chrome", "google-chrome-stable", "chromium-browser")
+_DOCTOR = "`netgent doctor` says what is missing."
 _NOWHERE = "http://127.0.0.1:1"
 _FLAGS = (
     # Chromium's own calls home would be in the capture, and blocking their hosts breaks sign-ins.
@@ -39,7 +40,7 @@ _SILENCED_FEATURES = (
 _INHERITED = ("PATH", "HOME", "LANG", "TZ", "DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR")
 # Chromium heeds only the last --disable-features, so ours are added to Playwright's.
 _WRAPPER = """#!/bin/sh
-echo $$ > "$TMPDIR/pid"
+echo $$ > "$TMPDIR/pid" || exit
 for flag; do
     shift
     case $flag in
@@ -110,7 +111,10 @@ def fresh_browser(launch: Launch) -> "Iterator[Tab]":
         wrapper.chmod(0o700)
         if settings.headed and "DISPLAY" not in environment:
             environment["DISPLAY"] = stack.enter_context(_virtual_display(*settings.viewport))
-        playwright = stack.enter_context(sync_playwright())
+        try:
+            playwright = stack.enter_context(sync_playwright())
+        except Exception as error:  # Playwright raises a bare one.
+            raise NetgentError(f"Playwright's driver did not start: {error}. {_DOCTOR}") from None
         try:
             browser = playwright.chromium.launch(
                 executable_path=wrapper,
@@ -122,12 +126,16 @@ def fresh_browser(launch: Launch) -> "Iterator[Tab]":
             )
         except Error as error:
             said = [line for line in error.message.splitlines() if "[err]" in line]
-            raise InputError(
+            # One that was killed, as for want of memory, may well start the next time.
+            killed = "signal=SIGKILL" in error.message or "<launched>" not in error.message
+            raise (NetgentError if killed else InputError)(
                 f"The browser did not start: {(said or [error.message])[0].strip()[:300]}\n"
-                "  `netgent doctor` says what is missing."
+                f"  {_DOCTOR}"
             ) from None
-        pid = int(pid_file.read_text())
-        process = os.open(f"/proc/{pid}", os.O_RDONLY)
+        try:
+            process = os.open(f"/proc/{(pid := int(pid_file.read_text()))}", os.O_RDONLY)
+        except FileNotFoundError:
+            raise NetgentError("The browser died as it started.") from None
         stack.callback(os.close, process)
 
         @stack.callback

@@ -1,9 +1,11 @@
 """A network of its own for one run."""
 
 import fcntl
+import os
 import random
 import socket
 import subprocess
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -22,6 +24,7 @@ from netgent.network.topology import LocalSite
 __all__ = ["LocalSite", "Network", "isolated_network"]
 
 _ANSWER_S = 60
+_SIOCGSKNS = 0x894C
 
 
 class _Keeper:
@@ -61,6 +64,18 @@ class _Keeper:
             said = self.process.communicate(timeout=_ANSWER_S)[1].decode().strip()
             raise OSError(said or "the process that held the link was killed")
         return message, descriptors
+
+    def end_tenants_with_it(self, wire: socket.socket) -> None:
+        """If it is killed, a browser would wait on the dead link until the run's deadline."""
+        # Asked of the socket, this can only be the run's own namespace.
+        namespace = fcntl.ioctl(wire, _SIOCGSKNS)
+
+        def watch() -> None:
+            if self.process.wait():
+                kernel.end_tenants([namespace])
+            os.close(namespace)
+
+        threading.Thread(target=watch, daemon=True).start()
 
     def _dismiss(self) -> None:
         with suppress(OSError):
@@ -150,6 +165,7 @@ def _build(
         steps=[msgspec.structs.asdict(step) for step in condition.steps],
         seed=seed,
     )
+    keeper.end_tenants_with_it(wire)
     link = Link(
         kind="rootless" if rootless else "kernel", asked=condition, outside=outside, seed=seed
     )

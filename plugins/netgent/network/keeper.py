@@ -6,7 +6,6 @@ they end with it however the owner ends. `topology.py` writes the plan that it c
 
 import json
 import os
-import signal
 import socket
 import sys
 from contextlib import ExitStack, suppress
@@ -38,7 +37,7 @@ def main() -> None:
                 taps[mac] = _configure(stack, namespace, side, router)
             router_tap = _configure(stack, router, plan["router"], router)
             kernel.enter_namespace(browser)
-            stack.callback(_end_tenants, clients)
+            stack.callback(kernel.end_tenants, clients)
         kernel.cover_files(plan["files"])
         with socket.socket(socket.AF_PACKET, socket.SOCK_RAW, 0) as wire:
             socket.send_fds(owner, [_path(clients[-1]).encode()], [wire.fileno()])
@@ -85,15 +84,6 @@ def _device_drops(namespace: int) -> int:
     kernel.enter_namespace(namespace)
     rows = Path("/proc/thread-self/net/dev").read_text().splitlines()[2:]
     return sum(int(row.partition(":")[2].split()[11]) for row in rows)
-
-
-def _end_tenants(namespaces: list[int]) -> None:
-    """Ends whatever still runs in the namespaces, which would keep them alive."""
-    own = {Path(_path(namespace)).readlink() for namespace in namespaces}
-    for process in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError):
-            if (process / "ns/net").readlink() in own and int(process.name) != os.getpid():
-                os.kill(int(process.name), signal.SIGKILL)
 
 
 if __name__ == "__main__":

@@ -3,12 +3,13 @@
 import ctypes
 import fcntl
 import os
+import signal
 import struct
 import subprocess
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 CAP_NET_ADMIN, CAP_SYS_ADMIN = 12, 21
@@ -120,3 +121,12 @@ def nftables(rules: str) -> Iterator[None]:
     finally:
         with _nftables_lock:
             library.nft_ctx_free(context)
+
+
+def end_tenants(namespaces: Iterable[int]) -> None:
+    """Ends whatever else runs in the network namespaces, which would keep them alive."""
+    own = {Path(f"/proc/self/fd/{namespace}").readlink() for namespace in namespaces}
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if (process / "ns/net").readlink() in own and int(process.name) != os.getpid():
+                os.kill(int(process.name), signal.SIGKILL)

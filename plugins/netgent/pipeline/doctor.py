@@ -67,7 +67,7 @@ def _browser() -> str:
     try:
         with fresh_browser(Launch(BrowserSettings())):
             return f"{answer.stdout.strip()} at {path}"
-    except Exception as error:  # Playwright raises a bare one when its own driver cannot start.
+    except NetgentError as error:
         raise InputError(
             f"{path} does not start: {error} {answer.stderr.strip()}\n"
             "Run scripts/setup. Playwright also needs the package libatomic1."
