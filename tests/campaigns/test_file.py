@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from netgent.campaigns.file import Lane, campaign_files, load_campaign
@@ -23,6 +25,7 @@ runs_per_cell: 10
         b"\xef\xbb\xbf" + CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("workflows", "Workflows").replace("runs_per_cell", "Runs per cell"),
         CLEAN.replace('"4.10"', "4.10"),
+        re.sub('"(.*?)"', "\u201c\\1\u201d", CLEAN),
         CLEAN.replace("8Mbit", "8 Mbps").replace("fibre: {}", "fibre:"),
         CLEAN.replace("{down: 8Mbit, rtt: 40ms}", "down=8Mbit,rtt=40ms"),
         CLEAN.replace("[video-on-demand/*]", "watch"),

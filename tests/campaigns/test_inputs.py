@@ -18,6 +18,7 @@ def rows_of(project, text):
         '\ufeffvideo,genre\r\n007,"news, local"\r\nKöln,sport\r\n,\r\n',
         "Video;genre;;\n007;news, local;;\n\nKöln ; sport;;",
         "VIDEO\tgenre\n007\tnews, local\nKöln\tsport\n",
+        'video,genre\r007,"news,\u00a0local"\rKöln,sport\r',
         "sep=;\nvideo;genre\n007;news, local\nKöln;sport\n",
         'Our list,\n,\nvideo,genre\n007,"news, local"\nKöln,sport\n',
         ',video,genre\n0,007,"news, local"\n1,Köln,sport\n',

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from netgent.errors import InputError
 from netgent.pcap.reader import CaptureFile
-from tests.pcap.frames import pcap, pcapng, timed
+from tests.pcap.frames import block, pcap, pcapng, timed
 
 PACKETS = timed([bytes([size % 251]) * size for size in range(1, 400, 13)])
 FORMS = {
@@ -55,3 +55,19 @@ def test_a_file_that_is_no_capture_is_refused(read, data):
 def test_no_cut_yields_a_packet_that_was_not_there(read, form, end, chunk_bytes):
     packets, _ = read(FORMS[form][:end], chunk_bytes)
     assert packets == PACKETS[: len(packets)]
+
+
+@pytest.mark.parametrize(
+    ("more", "why"),
+    [
+        (pcapng(PACKETS).replace(b"\x1a\x01\x00", b"\x1a\x02\x00", 1), "version 1"),
+        (pcapng(PACKETS).replace(b"\x4d\x3c\x2b\x1a", bytes(4), 1), "version 1"),
+        (block("<", 3, bytes(64)), "no times"),
+    ],
+    ids=["version", "byte order", "simple packet"],
+)
+def test_reading_stops_at_a_block_that_it_would_misread(tmp_path, more, why):
+    (tmp_path / "capture").write_bytes(pcapng(PACKETS) + more)
+    capture = CaptureFile(tmp_path / "capture")
+    assert len(list(capture.packets())) == len(PACKETS)
+    assert why in capture.damage

@@ -182,7 +182,9 @@ class CaptureFile:
                 if kind == _SECTION:
                     yield from self._chunk(buffer, offsets, pcapng=True)
                     offsets, self._interfaces = [], []
-                    self._order = _ORDERS.get(bytes(buffer[position + 8 : position + 12]), "<")
+                    if position + 16 > end:
+                        break
+                    self._order = _section_order(bytes(buffer[position + 8 : position + 16]))
                     head_at = struct.Struct(f"{self._order}II").unpack_from
                     length = head_at(buffer, position)[1]
                 shortest = {
@@ -198,7 +200,9 @@ class CaptureFile:
                 if kind == _INTERFACE:
                     body = bytes(buffer[position + 8 : position + length - 4])
                     self._interfaces.append(_interface(body, self._order))
-                elif kind in (_OLD_PACKET, _SIMPLE_PACKET):
+                elif kind == _SIMPLE_PACKET:
+                    raise _DamageError("it has simple packet blocks, which carry no times")
+                elif kind == _OLD_PACKET:
                     raise _DamageError(
                         "it has obsolete packet blocks; `editcap IN OUT` renews them"
                     )
@@ -208,6 +212,13 @@ class CaptureFile:
             raise
         yield from self._chunk(buffer, offsets, pcapng=True)
         return position
+
+
+def _section_order(head: bytes) -> Literal["<", ">"]:
+    """Another major version means another layout of blocks."""
+    if (order := _ORDERS.get(head[:4])) and struct.unpack_from(f"{order}H", head, 4) == (1,):
+        return order
+    raise _DamageError("a section is not of pcapng version 1")
 
 
 def _interface(body: bytes, order: str) -> Interface:
