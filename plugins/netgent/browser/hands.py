@@ -103,11 +103,15 @@ class Hands:
         keyed = 0 if whole else len(text) if gaps_s or held["longest"] == 1 else 1
 
         def gesture(handle: ElementHandle) -> None:
+            keyboard = self._tab.live.keyboard
+            if held["editor"]:
+                # The editor keeps its own text, which filling its field would only add to.
+                for key in ("Control+a", "Backspace"):
+                    handle.press(key, timeout=_ATTEMPT_MS)
             handle.fill(text[: len(text) - keyed], timeout=_ATTEMPT_MS)
             for place, character in enumerate(text[len(text) - keyed :]):
                 if gaps_s:
                     self._tab.pause(gaps_s[place])
-                keyboard = self._tab.live.keyboard
                 # Enter would send the form, and Tab leave the field.
                 (keyboard.insert_text if character in "\n\t" else keyboard.type)(character)
 

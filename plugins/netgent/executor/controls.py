@@ -85,6 +85,14 @@ class Controls:
             self._effects.sent_itself(before)
         return True
 
+    def answer(self, button: Element, written: str) -> bool:
+        """A dialog that is part of the page takes its answer in a field."""
+        fields = [e for e in self._run.sight.page.with_role("field") if e.region == "dialog"]
+        fields = [e for e in fields if not (e.covered or e.disabled or e.readonly)]
+        if len(fields) != 1:
+            raise RunEnded(Outcome.DRIFTED, "the dialog has no one field to answer in. Name it.")
+        return self.type(fields[0], written) and self.click(button)
+
     def press(self, keys: str, element: Element | None) -> bool:
         run = self._run
         field = run.focus.field and run.sight.page.element(run.focus.field.key)

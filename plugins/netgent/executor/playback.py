@@ -58,12 +58,16 @@ class Playback:
                     )
                 return shown[0]
             run.check_document()
+            if shown and shown[1].covered:
+                run.interrupt(sight, True)
             # Some sites make the player only once Play is pressed.
             start = (
                 may_start and run.quiet(1.0) and find(Target("play", "play"), "click", sight.page)
             )
             if start and start.fit >= Fit.NEARLY and run.hands.click(start.element):
                 may_start = False
+        if run.sight.page.player:
+            raise RunEnded(Outcome.DRIFTED, "the player is covered. Add a rule for what covers it.")
         raise RunEnded(Outcome.DRIFTED, "the page has no video or audio player.")
 
     def _control(self, names: tuple[str, ...]) -> Element | None:
@@ -151,4 +155,6 @@ class Playback:
                     Outcome.FAILED, f"the media {why} after {watched_s:.1f} s of watching."
                 )
             run.tab.pause(0.25 if seconds is None else min(0.25, max(seconds - watched_s, 0)))
+        # The page may be left before its next sample of quality, which is the proof of watching.
+        run.tab.observe(final=True)
         run.watched_s += watched_s if seconds is None else seconds

@@ -11,11 +11,12 @@ from netgent.executor.playback import Playback
 from netgent.executor.run import Run
 from netgent.states.advice import closest
 from netgent.states.concrete import Action
+from netgent.states.finding import wording_in
 from netgent.states.locating import list_length, locate
 from netgent.states.matching import NEXT_PAGE
 from netgent.states.page import Element
 from netgent.states.run import Outcome
-from netgent.workflow.steps import Extract, Scroll, target_of
+from netgent.workflow.steps import Choose, Click, Extract, Scroll, target_of
 
 _WIRING_S = 3.0
 """How long a control that is there waits for the scripts that may make it work."""
@@ -49,7 +50,7 @@ class Reach:
                 run.check_document()
                 action, found = self._best()
                 if found and self._usable(action, found):
-                    return action, found
+                    return action, self._aimed(action, found)
                 if not found:
                     self._search()
                 elif found[0].covered:
@@ -65,6 +66,13 @@ class Reach:
     def _best(self) -> tuple[Action, list[Element]]:
         present = [(action, found) for action in self._options if (found := self._found(action))]
         return min(present, key=lambda pair: pair[1][0].covered, default=(self._options[0], []))
+
+    def _aimed(self, action: Action, found: list[Element]) -> list[Element]:
+        """One listener may serve a whole menu, whose centre is then the wrong place to press."""
+        if not (action.locator and isinstance(action.step, Click | Choose)):
+            return found
+        target, page = self._run.filled(action.locator).target, self._run.sight.page
+        return [wording_in(element, target, page) or element for element in found]
 
     def _usable(self, action: Action, found: list[Element]) -> bool:
         if isinstance(action.step, Scroll | Extract):

@@ -15,7 +15,7 @@ from netgent.states.matching import (
     narrow,
     rank,
 )
-from netgent.states.naming import Fit
+from netgent.states.naming import Fit, name_fit
 from netgent.states.page import CHROME, Element, Page
 from netgent.workflow.cues import Target
 from netgent.workflow.words import canonical, word_set
@@ -60,7 +60,11 @@ def in_order(elements: Sequence[Element], page: Page) -> list[Element]:
 def find(target: Target, purpose: Purpose, page: Page, focus: Focus = NO_FOCUS) -> Candidate | None:
     """The element that the target surely means."""
     counted = target.nth is not None or target.every
-    if target.kind == "item" and not (counted or target.label) and purpose in ("click", "choose"):
+    bare = target.kind == "item" and not (counted or target.label)
+    if bare and purpose == "tick":
+        # "Turn off the video" means a switch called Video, and never the video itself.
+        return find(replace(target, label=target.noun, kind="", noun=""), purpose, page, focus)
+    if bare and purpose in ("click", "choose"):
         # "Open the profile" most likely means a control called Profile.
         called = leader(
             rank(Target(target.noun, target.noun, scope=target.scope), purpose, page, focus)
@@ -79,6 +83,15 @@ def find(target: Target, purpose: Purpose, page: Page, focus: Focus = NO_FOCUS) 
         return _the_player(target, page)
     element = pick(items, 1 if target.nth is None else target.nth, focus.draw)
     return Candidate(element, Fit.PART, Fit.PART) if element else None
+
+
+def wording_in(control: Element, target: Target, page: Page) -> Element | None:
+    """The part of a plain clickable box that has the target's name, if other parts do not."""
+    if control.role != "control" or not target.label:
+        return None
+    parts = [text for text in page.with_role("text") if control.holds(text)]
+    named = [part for part in parts if name_fit(target, part) >= Fit.SYNONYM]
+    return named[0] if len(named) == 1 < len(parts) else None
 
 
 def _the_player(target: Target, page: Page) -> Candidate | None:

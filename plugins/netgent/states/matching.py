@@ -50,7 +50,7 @@ _KINDS = {
     "message": {"message": 0, "text": 6, "heading": 6, "dialog": 6},
     "player": {"player": 0},
     "table": {"table": 0},
-    "list": {"list": 0, "dropdown": 0, "table": 6, "section": 6},
+    "list": {"list": 0, "dropdown": 0, "table": 6, "section": 6, "menu": 6},
 }
 
 
@@ -134,6 +134,8 @@ def _fit(target: Target, element: Element, purpose: Purpose, page: Page) -> int:
         # What is to be read is named for what it is, not for what it says.
         marked = canonical(element.hints + " title headline" * (element.tag == "h1"))
         return Fit.MARKUP if set(canonical(target.label)) <= set(marked) else fit
+    if fit < Fit.MARKUP and _markup_says_the_rest(target, element):
+        return Fit.MARKUP
     if fit < Fit.MARKUP and _signs_in(target, element, page):
         return Fit.MARKUP
     if fit < Fit.PART and element.role in (*_CONTAINERS, "message") and purpose != "read":
@@ -145,8 +147,20 @@ def _fit(target: Target, element: Element, purpose: Purpose, page: Page) -> int:
             return Fit.MARKUP
     if not fit and element.role == "field" and not masked:
         around = set(canonical(f"{element.hints} {element.context}"))
-        return Fit.STAND_IN * (set(canonical(target.label)) <= around)
+        kin = stand_ins(target.label) if element.tag == "textarea" and not target.quoted else ()
+        akin = any(contains(name, other) for other in kin)
+        return Fit.STAND_IN * (akin or set(canonical(target.label)) <= around)
     return fit
+
+
+def _markup_says_the_rest(target: Target, link: Element) -> bool:
+    """ "The Harbour album" is the link called Harbour, if the markup says that it is an album."""
+    name, _, noun = target.label.rpartition(" ")
+    if link.role != "link" or target.quoted or not (name and noun.islower()):
+        return False
+    words = set(canonical(name))
+    marked = set(canonical(noun)) <= set(canonical(f"{link.hints} {link.context}"))
+    return marked and words == set(canonical(link.name)) and words.isdisjoint(word_set("costly"))
 
 
 def _kind_fit(target: Target, element: Element, purpose: Purpose) -> int:
@@ -157,6 +171,9 @@ def _kind_fit(target: Target, element: Element, purpose: Purpose) -> int:
         return name_fit(Target(target.phrase, target.phrase), element)
     if target.kind == "menu" and element.role == "menu":
         return Fit.PART + 8 * contains(f"{element.tag} {element.hints}", target.phrase)
+    if target.kind == "image" and purpose == "click" and element.pictured:
+        # A site's logo is no item of its gallery.
+        return Fit.PART * (target.nth is None or element.region not in CHROME)
     cost = _KINDS.get(target.kind, {}).get(element.role)
     listed = target.kind == "option" and (target.starts or target.ends)
     return Fit.PART * (cost == 0 or (cost is not None and bool(listed) and element.role != "text"))
@@ -187,6 +204,9 @@ def _situation(target: Target, element: Element, page: Page, focus: Focus) -> in
         searches = "search" in canonical(f"{element.name} {element.hints}")
         score -= 10 * (element.key in focus.used) + 6 * (element.region in CHROME)
         score -= 6 * (searches and not target.label)
+        if element.current and element.key not in focus.used and not searches:
+            # The page has put the cursor there, as it does in a box that it has just opened.
+            score += 6 if element.name and element.tag != "textarea" else 24
     if element.role == "slider" and not target.label:
         words = set(canonical(f"{element.name} {element.hints}"))
         score += 10 * bool(words & word_set("seeking")) - 30 * (

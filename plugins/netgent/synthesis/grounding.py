@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from netgent.states.concrete import Action, Locator
-from netgent.states.finding import find
+from netgent.states.finding import find, members
 from netgent.states.locating import locate, locator_for, purpose_of
 from netgent.states.matching import NEXT_PAGE, Candidate, Focus, Purpose, rank
 from netgent.states.naming import Fit
@@ -34,6 +34,14 @@ class Scene:
     def locates(self, locator: Locator, element: Element) -> bool:
         return element in locate(fill(locator, self.params), self.page, self.focus)
 
+    def misses_none(self, locator: Locator) -> bool:
+        """ "Every link" may be in many lists, and a locator may know only the first one's."""
+        filled = fill(locator, self.params)
+        if not filled.target.every:
+            return True
+        meant = members(filled.target, filled.purpose, self.page, self.focus)
+        return len(locate(filled, self.page, self.focus)) >= len(meant)
+
     def with_run_id(self, text: str) -> str:
         return text.replace(self.params["run_id"], "{{run_id}}")
 
@@ -51,7 +59,7 @@ def tied(action: Action, written: Target, found: Candidate, scene: Scene) -> Act
     locator: Locator | None = locator_for(written, fill(written, scene.params), purpose, found)
     if locator and locator.name:
         locator = replace(locator, name=scene.with_run_id(locator.name))
-    if locator and not scene.locates(locator, element):
+    if locator and not (scene.locates(locator, element) and scene.misses_none(locator)):
         locator = Locator(element.role, written, purpose, least_fit=min(found.fit, Fit.SYNONYM))
     if locator and not scene.locates(locator, element):
         # Only the very element can be named, which would not follow a parameter or a place.
@@ -189,7 +197,7 @@ def _as_click(action: Action, step: s.Tick, scene: Scene) -> tuple[Action, str] 
         else ("turn off", "disable", "stop", "mute")
     )
     for verb in verbs:
-        label = f"{verb} {step.target.label}"
+        label = f"{verb} {step.target.label or step.target.noun}"
         target = replace(step.target, phrase=label, label=label, kind="", quoted=False)
         if (found := scene.find(target, "click")) and found.fit >= Fit.NEARLY:
             done = tied(Action(s.Click(target), via=action.via), target, found, scene)

@@ -102,7 +102,7 @@ function namesOf(node, role) {
     names.push(node.value || attribute("alt") || node.type);
   } else if (node.localName === "img") {
     names.push(attribute("alt"));
-  } else if (role === "heading" || (CONTROLS.has(role) && role !== "field" && !node.options)) {
+  } else if (role === "heading" || (CONTROLS.has(role) && role !== "field" && node.localName !== "select")) {
     names.push(spoken(node));
     if (node.firstElementChild) {
       names.push(node.querySelector("h1,h2,h3,h4,h5,h6")?.textContent, node.innerText);
@@ -154,6 +154,7 @@ function stateOf(node, role) {
   };
   if (role === "field") {
     state.filled = !!(node.value ?? squash(node.textContent)) || undefined;
+    state.current = node.matches(":focus") || undefined;
     state.readonly = node.readOnly || undefined;
     state.suggests = node.matches("[role=combobox],[aria-autocomplete=list]") || undefined;
   }

@@ -137,10 +137,9 @@ function snapshot(withHidden) {
     // Styled checkboxes and upload buttons hide the real input behind its label.
     const standsBehind = !above.hidden && tag === "input" && (role === "file" ||
       ((role === "checkbox" || role === "radio") && (!undisplayed || node.labels.length > 0)));
-    const sounds = role === "player" && tag === "audio" && !!node.currentSrc;
-    if (undisplayed && !withHidden && !standsBehind && !sounds && !node.querySelector("[type=file]")) {
-      return;
-    }
+    const sounds = role === "player" && tag === "audio" && !!(node.currentSrc || node.srcObject);
+    if (undisplayed && !withHidden && !standsBehind && !sounds &&
+      !node.querySelector("[type=file],audio")) return;
     const box = node.getBoundingClientRect();
     const hidden = above.hidden || undisplayed || isTucked(node, style, box);
     const ghost = style.opacity === "0" && !above.hidden && !undisplayed && INPUTS.has(role);
@@ -173,7 +172,7 @@ function snapshot(withHidden) {
       if (visible || withHidden) {
         element = add(node, role, here, box, { ...stateOf(node, role), hidden: !visible || undefined,
           covered: (visible && isCovered(node, box, here)) || undefined });
-        for (const option of visible && node.options ? node.options : []) {
+        for (const option of visible && tag === "select" ? node.options : []) {
           add(option, "option", { ...here, path: `${path}${option.index}.` }, box, {
             name: squash(option.label), checked: option.selected, covered: element.covered,
             disabled: option.disabled || node.disabled || undefined });
@@ -184,7 +183,7 @@ function snapshot(withHidden) {
       element = add(node, role, here, box, { covered: covered || undefined });
       if (role === "player") media.push(node);
     }
-    if (role === "field" || node.options || role === "player" || tag === "svg" && above.control) return;
+    if (role === "field" || tag === "select" || role === "player" || tag === "svg" && above.control) return;
 
     const firstText = texts.length;
     const firstElement = elements.length;
