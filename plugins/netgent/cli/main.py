@@ -1,6 +1,7 @@
 """The `netgent` command. Each subcommand is the module of its name, loaded only when called."""
 
 import importlib
+import keyword
 import signal
 import sys
 
@@ -20,6 +21,7 @@ _COMMANDS = {
     "runs": "List and show traces.",
     "states": "Inspect and manage stored states.",
     "login": "Sign in by hand once, for runs to start from.",
+    "import": "Convert a file of the original NetGent to a workflow.",
     "init": "Start a project of your own.",
     "lab": "Run local sites to collect from.",
     "airflow": "Run a local Airflow.",
@@ -36,7 +38,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"netgent.cli.{cmd_name}").command
+        module = f"netgent.cli.{cmd_name}" + "_" * keyword.iskeyword(cmd_name)
+        command: click.Command = importlib.import_module(module).command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -45,6 +45,10 @@ def words_fit(rule: Rule, page: Page, focus: Focus) -> bool:
         return False
     if not (first := first_target(rule.steps)):
         return True
+    if selected := page.selected.get(first[0].selector):
+        return not selected.covered
+    if first[0].selector and not first[0].label:
+        return False
     found = find(*first, page, focus)
     return found is not None and not found.element.covered
 

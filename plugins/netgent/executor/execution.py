@@ -12,6 +12,7 @@ from netgent.browser.tab import BROWSER_ERRORS, Tab
 from netgent.executor.guide import Guide
 from netgent.executor.loop import Loop
 from netgent.executor.run import Plan, Run
+from netgent.executor.selectors import Selectors
 from netgent.states.page import Page
 from netgent.states.program import Program
 from netgent.states.run import Outcome, RunResult
@@ -21,7 +22,7 @@ _GRACE_S = 2.0
 
 
 def execute(program: Program, plan: Plan, tab: Tab, guide: Guide | None = None) -> RunResult:
-    run, start_s = Run(plan, tab), time.time()
+    run, start_s = Run(plan, tab, Selectors(program, plan.params)), time.time()
     loop = Loop(program, run, guide)
     with _watchdog(run):
         ending = loop.until_ended()

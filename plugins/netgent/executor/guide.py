@@ -6,7 +6,7 @@ from typing import Protocol
 
 from netgent.executor.run import Run
 from netgent.states.concrete import Action, ConcreteState
-from netgent.states.page import Page
+from netgent.states.page import Element, Page
 from netgent.workflow.nfa import Rule
 
 Perform = Callable[[Action], Action]
@@ -35,6 +35,9 @@ class Guide(Protocol):
 
     def ground(self, action: Action, run: Run, stage: Stage, perform: Perform) -> Action | None:
         """The action with a locator that works on the page, or with the way to reach one."""
+
+    def acquainted(self, action: Action, element: Element, run: Run) -> Action:
+        """An action that only a selector ties to `element`, with what a repair needs of it."""
 
     def pursue(self, action: Action, run: Run, perform: Perform) -> Action:
         """Carries out a step that only a model can read, and returns what was done."""

@@ -23,6 +23,7 @@ from netgent.states.run import Outcome
 from netgent.workflow import steps as s
 from netgent.workflow.cues import Moment, Not, Shown
 from netgent.workflow.describing import describe_cue
+from netgent.workflow.extensions import extension
 from netgent.workflow.values import placeholders
 
 MOST_ROUNDS = 10_000
@@ -109,9 +110,21 @@ class Performer:
                 if not (picture := run.tab.screenshot(run.plan.secrets.hidden)):
                     raise RunEnded(Outcome.FAILED, "the screenshot could not be taken.")
                 run.attachments[f"screenshots/{len(run.attachments) + 1}.png"] = picture
+            case s.Custom():
+                self._custom(step)
             case s.Stop(failure):
                 raise RunEnded(Outcome.FAILED if failure else Outcome.COMPLETED, failure or "")
         run.typed_before = False
+
+    def _custom(self, step: s.Custom) -> None:
+        run = self._run
+        run.until_quiet()
+        run.tab.prompt_now()
+        try:
+            extension("action", step.name)(run.tab.live, *step.arguments)
+        except Exception as error:  # It is the user's code, and any error is its failure.
+            run.look()
+            raise RunEnded(Outcome.FAILED, f'the action "{step.name}" raised {error!r}.') from None
 
     def _expect(self, step: s.Expect) -> None:
         run, cue, began = self._run, step.cue, time.monotonic()
@@ -218,6 +231,8 @@ class Performer:
         return controls.click(element)
 
     def _reach(self, action: Action, others: Sequence[Action]) -> tuple[Action, list[Element]]:
-        return Reach(
-            [action, *others], self._run, self._guide, self.perform, self.playback
-        ).target()
+        run, guide = self._run, self._guide
+        action, found = Reach([action, *others], run, guide, self.perform, self.playback).target()
+        if guide and action.locator and action.locator.target.selector and not action.likeness:
+            action = guide.acquainted(action, found[0], run)
+        return action, found

@@ -16,6 +16,7 @@ from netgent.browser.tab import Sight, Tab
 from netgent.executor.ending import RunEnded, refusal_of
 from netgent.executor.pace import Pace
 from netgent.executor.secrets import Account, Secrets
+from netgent.executor.selectors import Selectors
 from netgent.states.matching import NO_FOCUS
 from netgent.states.page import Page
 from netgent.states.run import Extract, Outcome
@@ -55,10 +56,11 @@ class Interrupt(Protocol):
 
 
 class Run:
-    def __init__(self, plan: Plan, tab: Tab) -> None:
+    def __init__(self, plan: Plan, tab: Tab, selectors: Selectors) -> None:
         self.plan = plan
         self.tab = tab
         self.hands = Hands(tab)
+        self._selectors = selectors
         self.deadline = time.monotonic() + plan.timeout_s
         self.patience_s = plan.patience_s
         self.sight = Sight(Page("about:blank"))
@@ -119,7 +121,8 @@ class Run:
             )
         if sight.page.document != self.sight.page.document:
             self.focus = replace(self.focus, field=None, used=frozenset())
-        self.sight = replace(sight, page=replace(sight.page, at_start=self.at_start))
+        page = self._selectors.added_to(sight.page, self.tab)
+        self.sight = replace(sight, page=replace(page, at_start=self.at_start))
         if self.busy:
             self._busy_s = time.time()
         if self.plan.film:

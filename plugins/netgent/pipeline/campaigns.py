@@ -1,5 +1,6 @@
 """The two ends of a campaign: its plan, and what is published of it."""
 
+import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from netgent.pipeline.compile import compile_workflow
 from netgent.pipeline.ledger import Ledger, Synthesis
 from netgent.reports.pages import page
 from netgent.traces.documents import encode_document
+from netgent.traces.manifest import utc_date
 from netgent.workflow.file import load_workflow
 
 
@@ -29,14 +31,15 @@ class Overrides(Struct, frozen=True, kw_only=True):
     options: RunOptions = RunOptions()
 
 
-def plan_file(path: Path, overrides: Overrides, period: str) -> Plan:
+def plan_file(path: Path, overrides: Overrides, period: str | None) -> Plan:
     """The plan of a campaign file, or of a workflow file as a campaign of one cell."""
     if is_campaign(path):
-        return plan_campaign(_overridden(load_campaign(path), overrides, path), period)
+        campaign = _overridden(load_campaign(path), overrides, path)
+        return plan_campaign(campaign, period or utc_date(time.time()))
     setting = load_workflow(path).setting
     versions = {setting.app: {overrides.app_version or LIVE: dict[str, str]()}}
     campaign = Campaign(name=setting.name, workflows=(path.absolute(),), versions=versions)
-    plan = plan_campaign(_overridden(campaign, overrides, path), period)
+    plan = plan_campaign(_overridden(campaign, overrides, path), period or f"call-{time.time_ns()}")
     return replace(plan, refill_failures=False)
 
 

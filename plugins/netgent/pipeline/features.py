@@ -1,13 +1,26 @@
 """Traces to tables."""
 
+import warnings
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
-from netgent.errors import NetgentError
+import polars as pl
+
+from netgent.errors import InputError, NetgentError
 from netgent.features import stored
+from netgent.features.files import write_features
+from netgent.features.options import Options
 from netgent.features.wireshark import WORKERS
+from netgent.network.scratch import scratch_folder
 from netgent.settings import Settings
-from netgent.traces.catalog import Selection, load_manifest, load_manifests, trace_keys
+from netgent.traces.catalog import (
+    Selection,
+    load_manifest,
+    load_manifests,
+    select_traces,
+    trace_keys,
+)
 from netgent.traces.store import open_store
 
 
@@ -38,3 +51,24 @@ def extract_features(
             raise type(errors[0])(f"{errors[0]}\n{len(errors) - 1:,} more traces failed.")
         raise errors[0]
     return tuple(store.uri(stored.table_key(k, "flows")) for k in keys if k in done or k in jobs)
+
+
+def feature_table(settings: Settings, selection: Selection, table: str) -> pl.DataFrame:
+    """The `flows` or `windows` of all the valid traces that are meant."""
+    store = open_store(settings.store)
+    if not (runs := [run for run in select_traces(store, selection) if run.usable]):
+        raise InputError(f"{store.root} has no such valid, captured trace. Collect some first.")
+    with ThreadPoolExecutor(WORKERS) as pool:
+        return pl.concat(
+            pool.map(lambda r: stored.read_table(store, r, table), runs), how="diagonal"
+        )
+
+
+def capture_flows(captures: Sequence[Path], fields: tuple[str, ...]) -> pl.DataFrame:
+    with scratch_folder() as folder:
+        for reading in write_features(captures, folder / "flows", Options(fields=fields)):
+            if reading.damage:
+                warnings.warn(
+                    f"{reading.damage}. The whole packets before that are in.", stacklevel=3
+                )
+        return pl.read_parquet(folder / "flows")

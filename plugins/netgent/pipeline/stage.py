@@ -28,6 +28,7 @@ from netgent.traces.programs import Shelf
 from netgent.traces.refusals import GuardedAccount, account_of
 from netgent.traces.store import open_store
 from netgent.workflow.durations import check_amounts, planned_s
+from netgent.workflow.extensions import require
 from netgent.workflow.file import is_web_address, load_workflow
 from netgent.workflow.nfa import Nfa
 from netgent.workflow.values import fill, placeholders
@@ -92,6 +93,7 @@ class Stage:
     def ready(self, nfa: Nfa) -> Secrets:
         """Checks all that can be checked before a browser starts."""
         check_amounts(nfa, self.params, self.job.workflow)
+        require(nfa)
         find_browser(self.setting.browser.executable)
         used = [name for name in self.setting.secrets if name in placeholders(nfa)]
         app, own = self.setting.app, self._settings.secrets

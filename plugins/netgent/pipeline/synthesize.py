@@ -21,6 +21,7 @@ from netgent.states.run import Outcome, RunResult
 from netgent.synthesis.agent import Agent
 from netgent.synthesis.model import Model
 from netgent.synthesis.passes import Synthesis
+from netgent.traces.programs import Shelf
 from netgent.traces.store import DirectoryStore
 from netgent.workflow.compiler import compile_rules
 from netgent.workflow.nfa import Nfa
@@ -92,15 +93,15 @@ def _keep(stage: Stage, synthesis: Synthesis, repository: Repository) -> Program
     stored = (revision for known in synthesis.stored.values() for revision in known)
     replayed = [replace(r, proofs=proof) for r in stored if r.id in proofs.values()]
     repository.save([*synthesis.made, *synthesis.used, *replayed])
-    program = freeze(synthesis.nfa, stage, repository)
+    program = freeze(synthesis.nfa, stage.shelf, repository)
     for key in drifts | proofs:
         stage.store.delete(key)
     return program
 
 
-def freeze(nfa: Nfa, stage: Stage, repository: Repository) -> Program:
+def freeze(nfa: Nfa, shelf: Shelf, repository: Repository) -> Program:
     keys = [rule.key for rule in nfa.states]
-    known = repository.variants(stage.setting.app, keys, stage.job.app_version)
+    known = repository.variants(shelf.app, keys, shelf.app_version)
     program = Program(
         nfa=nfa,
         variants={
@@ -108,7 +109,7 @@ def freeze(nfa: Nfa, stage: Stage, repository: Repository) -> Program:
         },
         provisional=tuple(sorted(v.id for each in known.values() for v in each if not v.proofs)),
     )
-    stage.shelf.freeze(program)
+    shelf.freeze(program)
     return program
 
 

@@ -18,6 +18,8 @@ from netgent.states.concrete import ConcreteState
 
 FORMAT = 1
 MOST_VARIANTS = 12
+IMPORTED = "import"
+"""The means of a revision that knows its elements only by selectors, until its first proof."""
 
 
 class Revision(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -106,6 +108,8 @@ class Repository:
                 rule = {"app": revision.app, "rule_key": revision.rule_key}
                 if row := session.get(RevisionRow, {**rule, "id": revision.id}):
                     row.retired = row.retired and revision.retired
+                    if revision.proofs and revision.means == IMPORTED:
+                        row.body = _row(revision).body
                 else:
                     session.add(_row(revision))
                 for version, proven_s in revision.proofs.items():

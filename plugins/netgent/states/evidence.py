@@ -10,6 +10,7 @@ from netgent.states.matching import NO_FOCUS, rank
 from netgent.states.naming import Fit
 from netgent.states.page import CHROME, Page
 from netgent.workflow import cues as c
+from netgent.workflow.extensions import detects
 from netgent.workflow.values import find_all
 from netgent.workflow.words import canonical, contains, mentions, stand_ins, word_set
 
@@ -40,6 +41,10 @@ def holds(cue: c.Cue, page: Page) -> bool:
             return {"start": page.at_start, "loaded": page.loaded}.get(moment) or (
                 moment == "signed_in" and _is_signed_in(page)
             )
+        case c.Selected(selector):
+            return selector in page.selected
+        case c.Detected():
+            return detects(cue, page)
         case c.Not(inner):
             return not holds(inner, page)
         case c.All(cues):
@@ -53,7 +58,9 @@ def is_literal(cue: c.Cue | None) -> bool:
     """Whether the cue quotes the page, so that there is nothing to interpret."""
     if isinstance(cue, c.All | c.Either):
         return (any if isinstance(cue, c.All) else all)(map(is_literal, cue.cues))
-    return isinstance(cue, c.Says) or (isinstance(cue, c.Shown) and cue.target.quoted)
+    return isinstance(cue, c.Says | c.Selected | c.Detected) or (
+        isinstance(cue, c.Shown) and cue.target.quoted
+    )
 
 
 def is_only_described(cue: c.Cue) -> bool:

@@ -48,6 +48,11 @@ def first_target(steps: Sequence[s.Step]) -> tuple[Target, Purpose] | None:
     return (target, purpose_of(step)) if target else None
 
 
+def by_selector(step: s.Step) -> Locator | None:
+    target = s.target_of(step)
+    return Locator("element", target, purpose_of(step)) if target and target.selector else None
+
+
 def locator_for(written: Target, target: Target, purpose: Purpose, found: Candidate) -> Locator:
     """`written` is the target with its parameters still unfilled."""
     element = found.element
@@ -86,6 +91,8 @@ def _varies(name: str, element: Element, target: Target) -> bool:
 def locate(locator: Locator, page: Page, focus: Focus) -> list[Element]:
     """One element, or all of them for a target such as "every price". The locator is filled."""
     target, purpose = locator.target, locator.purpose
+    if target.selector:
+        return [page.selected[target.selector]] if target.selector in page.selected else []
     if locator.shape:
         pool = page.with_role(locator.role)
         items = distinct(narrow(target, _of_shape(pool, locator.shape), page, focus))

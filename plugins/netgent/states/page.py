@@ -123,6 +123,8 @@ class Page(Struct, frozen=True, omit_defaults=True):
     loaded: bool = True
     at_start: bool = False
     """No state has been entered yet."""
+    selected: dict[str, Element] = {}
+    """For each of the workflow's selectors, its first visible match."""
 
     @property
     def path(self) -> str:
@@ -133,8 +135,16 @@ class Page(Struct, frozen=True, omit_defaults=True):
 
     def without_values(self) -> "Page":
         """Fit to be stored: no query values in any URL."""
-        elements = (replace(e, href=e.href and without_values(e.href)) for e in self.elements)
-        return replace(self, url=without_values(self.url), elements=tuple(elements))
+
+        def bare(element: Element) -> Element:
+            return replace(element, href=element.href and without_values(element.href))
+
+        return replace(
+            self,
+            url=without_values(self.url),
+            elements=tuple(map(bare, self.elements)),
+            selected={selector: bare(element) for selector, element in self.selected.items()},
+        )
 
     def with_role(self, *roles: str) -> list[Element]:
         def visible() -> list[Element]:
@@ -143,7 +153,8 @@ class Page(Struct, frozen=True, omit_defaults=True):
         return list(memo(self, roles, visible))
 
     def element(self, key: tuple[int, int]) -> Element | None:
-        return next((e for e in self.elements if e.key == key and not e.hidden), None)
+        listed = (*self.elements, *self.selected.values()) if self.selected else self.elements
+        return next((e for e in listed if e.key == key and not e.hidden), None)
 
     @property
     def player(self) -> tuple[Player, Element] | None:

@@ -14,16 +14,18 @@ from netgent.executor.run import Run
 from netgent.executor.secrets import Secrets
 from netgent.states.concrete import Action, ConcreteState, Detector, Holds, Likeness, abstract
 from netgent.states.evidence import holds, is_only_described
-from netgent.states.locating import first_target, locate
+from netgent.states.locating import by_selector, first_target, locate
 from netgent.states.matching import NO_FOCUS
 from netgent.states.naming import Fit
-from netgent.states.page import Page
+from netgent.states.page import Element, Page
 from netgent.states.run import Outcome
 from netgent.synthesis.agent import Agent
 from netgent.synthesis.detectors import reworded, with_entry
 from netgent.synthesis.grounding import Scene, ground
 from netgent.synthesis.links import follow_likely_link
 from netgent.synthesis.probing import probe, scene_of
+from netgent.synthesis.rematch import likeness_of
+from netgent.synthesis.selectors import ground_selected, without_lost_selectors
 from netgent.workflow.cues import Shown
 from netgent.workflow.nfa import Nfa, Rule
 from netgent.workflow.steps import Expect, Goal
@@ -117,7 +119,9 @@ class Synthesizer:
         scene, first = scene_of(run), first_target(rule.steps)
         if rule.when is None or rule.fail:
             return None
-        if self._known.get(rule.name) and (cue := reworded(rule.when, scene)):
+        if self._known.get(rule.name) and (
+            cue := reworded(rule.when, scene) or without_lost_selectors(rule.when, scene)
+        ):
             self._means[rule.name].add("re-match")
             return self._draft(rule, (Holds(cue),), run, stage, perform)
         asked = isinstance(rule.when, Shown) and rule.when.status == "asked"
@@ -176,6 +180,12 @@ class Synthesizer:
     def _ground(
         self, action: Action, run: Run, stage: Stage, perform: Perform
     ) -> tuple[str, Action | None]:
+        if by_selector(action.step):
+            if found := ground_selected(action, scene_of(run)):
+                return found[1], found[0]
+            return "model", self._agent.pick(
+                action, run
+            ) if self._agent and stage >= Stage.IDLE else None
         if self._local:
             if found := ground(action, scene_of(run)):
                 return found[1], found[0]
@@ -205,6 +215,9 @@ class Synthesizer:
             following = [] if rest is None else self._nfa.successors(rule.name)
         following = [r.filled(run.plan.params) for r in following if not (r.interrupt or r.fail)]
         return {r.name for r in following if words_fit(r, page, run.focus)}
+
+    def acquainted(self, action: Action, element: Element, run: Run) -> Action:
+        return replace(action, likeness=likeness_of(element, run.sight.page))
 
     def pursue(self, action: Action, run: Run, perform: Perform) -> Action:
         if self._agent is None:

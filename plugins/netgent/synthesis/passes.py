@@ -76,7 +76,9 @@ class Synthesis:
         for visit in visits:
             rule, state = visit.rule, visit.state
             if old := before.get((rule.key, state.id)):
-                self.used.append(replace(old, proofs=proof))
+                # An imported revision meets its elements here for the first time.
+                seen = old.state if old.proofs else state
+                self.used.append(replace(old, proofs=proof, state=seen))
                 continue
             if rule.when is not None and not (rule.interrupt or is_literal(rule.when)):
                 apart = [v for v in visits if v.rule.name != rule.name and not v.rule.interrupt]

@@ -23,7 +23,8 @@ class Shelf:
 
     def __init__(self, store: Store, workflow: Workflow, app_version: str) -> None:
         self._store = store
-        app, version = path_safe(workflow.setting.app), path_safe(app_version)
+        self.app, self.app_version = workflow.setting.app, app_version
+        app, version = path_safe(self.app), path_safe(app_version)
         self._folder = f"workflows/app={app}/{workflow.content_key}/version={version}"
         self._current = f"{self._folder}/current.json"
 

@@ -232,6 +232,9 @@ class Acts(Extracts):
             raise UnreadableError
         return [s.Answer(True, Target("ok", "ok", scope=parts[0]), self.text_of(parts, parts[0]))]
 
+    def custom(self, parts: list[Any]) -> Steps:
+        return [s.Custom(parts[0][1:-1], tuple(roles("literal", parts)))]
+
     def screenshot(self, _: list[Any]) -> Steps:
         return [s.Screenshot()]
 

@@ -6,7 +6,19 @@ from typing import Any
 from msgspec.structs import replace
 
 from netgent.workflow.building import Part, first, is_among, meant, role, roles
-from netgent.workflow.cues import All, Cue, Either, Moment, Not, Reported, Says, Shown, Target
+from netgent.workflow.cues import (
+    All,
+    Cue,
+    Detected,
+    Either,
+    Moment,
+    Not,
+    Reported,
+    Says,
+    Selected,
+    Shown,
+    Target,
+)
 from netgent.workflow.parser import MisfitError, UnreadableError
 from netgent.workflow.phrases import IT, Phrases
 from netgent.workflow.tokens import Token
@@ -36,6 +48,8 @@ def _absent(cue: Cue) -> Cue:
 
 
 def _shown(target: Target) -> Cue:
+    if target.selector:
+        return Selected(target.selector)
     if target.nth == 0:
         target = replace(target, nth=None)
     asks = target.label.endswith("?") and target.kind == "field"
@@ -70,6 +84,9 @@ class Claims(Phrases):
 
     def both(self, parts: list[Cue]) -> Cue:
         return all_of(list(dict.fromkeys(parts)))
+
+    def detected(self, parts: list[Any]) -> Cue:
+        return Detected(parts[0][1:-1], tuple(roles("literal", parts)))
 
     def starting(self, _: list[Any]) -> Cue:
         return Moment("start")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from netgent.workflow import steps as s
 from netgent.workflow.acts import Acts, in_turn
 from netgent.workflow.building import Part, first, is_among, role
-from netgent.workflow.cues import Cue, Moment, Not, Question, Shown, Tagged, Target
+from netgent.workflow.cues import Cue, Moment, Not, Question, Selected, Shown, Tagged, Target
 from netgent.workflow.motions import Steps
 from netgent.workflow.parser import MisfitError, UnreadableError
 from netgent.workflow.phrases import IT, is_verbal
@@ -84,7 +84,8 @@ class Clauses(Acts):
                 raise UnreadableError
             asked = isinstance(steps[0], s.Type)
             target = (target.scope or target) if isinstance(steps[0], s.Answer) else target
-            test = replace(test, cue=Shown(target, "asked" if asked else ""))
+            cue = Shown(target, "asked" if asked else "")
+            test = replace(test, cue=Selected(target.selector) if target.selector else cue)
         return [replace(test, steps=tuple(steps), otherwise=tuple(self.run(otherwise)))]
 
     def inner_branch(self, parts: list[Any]) -> Steps:

@@ -11,6 +11,7 @@ from netgent.workflow.chain import chain
 from netgent.workflow.claims import all_of
 from netgent.workflow.cues import Cue, Question, Target
 from netgent.workflow.describing import describe_cue, describe_steps
+from netgent.workflow.extensions import require
 from netgent.workflow.file import Sentence, Setting, Workflow, WrittenRule
 from netgent.workflow.nfa import Nfa, Rule
 from netgent.workflow.reading import NO_CONDITION, joined, read_cue, read_sentence, subject_of
@@ -176,4 +177,8 @@ class _Compiler:
                 f'"{misused.pop()}" is a secret, so it can only be typed into a field. '
                 "To use it here, move it to `params:`.",
             )
+        try:
+            require(read)
+        except InputError as error:
+            raise self._error(sentence.line, str(error)) from None
         self.readings.append(Reading(sentence, meaning))

@@ -30,6 +30,8 @@ class Target(Struct, frozen=True, omit_defaults=True):
     every: bool = False
     guessed: bool = False
     """The sentence named no such thing, so the page's only one of its kind will do."""
+    selector: str = ""
+    """`css: ...` or `xpath: ...`. While it matches, it settles which element is meant."""
     number: str = ""
     """A parameter that gives `nth`, once it is filled in."""
 
@@ -66,6 +68,19 @@ class Moment(Tagged, frozen=True):
     moment: Literal["start", "loaded", "signed_in"]
 
 
+class Selected(Tagged, frozen=True):
+    """Something visible matches this selector."""
+
+    selector: str
+
+
+class Detected(Tagged, frozen=True):
+    """The user's own detector of this name holds."""
+
+    name: str
+    arguments: tuple[str, ...] = ()
+
+
 class Not(Tagged, frozen=True):
     cue: "Cue"
 
@@ -84,4 +99,4 @@ class Question(Tagged, frozen=True):
     text: str
 
 
-Cue = Says | Shown | Reported | Moment | Not | All | Either | Question
+Cue = Says | Shown | Reported | Moment | Selected | Detected | Not | All | Either | Question

@@ -23,6 +23,10 @@ def _place_in_list(nth: int | None) -> str:
 
 
 def describe_target(target: c.Target) -> str:
+    if target.selector:
+        return (
+            f"{describe_target(replace(target, selector='')) or 'element'} at `{target.selector}`"
+        )
     nth, scope = target.nth, target.scope
     plain = not (target.every or nth is not None or target.noun)
     if (
@@ -61,6 +65,10 @@ def describe_cue(cue: c.Cue) -> str:
             return f"some {describe_target(replace(target, every=False))} are shown"
         case c.Shown(target, status):
             return f"{describe_target(target)} is {status or 'shown'}"
+        case c.Selected(selector):
+            return f"`{selector}` is shown"
+        case c.Detected(name, arguments):
+            return f"the detector {name}({', '.join(arguments)}) holds"
         case c.Reported(deed):
             return f'the page reports "{deed}"'
         case c.Moment(moment):
@@ -141,6 +149,8 @@ def describe_step(step: s.Step) -> str:
                 f"{'whenever' if whenever else 'if'} {describe_cue(cue)} [{describe_steps(steps)}]"
             )
             return text + f" otherwise [{describe_steps(otherwise)}]" * bool(otherwise)
+        case s.Custom(name, arguments):
+            return f"run the action {name}({', '.join(arguments)})"
         case s.Stop(failure):
             return f"fail: {failure}" if failure else "stop"
         case s.Goal(text):

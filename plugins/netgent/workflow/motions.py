@@ -109,6 +109,8 @@ class Motions(Claims):
             where = Part("fraction", s.Amount(float(way in ("up", "right"))))
         else:
             where = role("position", parts)[0]
+        if target.selector and where.role == "fraction":
+            return [_slide(target, where)]
         if target.kind != "slider" and not self.begins_with("slide"):
             raise MisfitError
         if not (way or re.search(r"(?i) (to|at|on|of) ", self.written)):

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from netgent.workflow.building import Part, is_among, meant, role
+from netgent.workflow.building import Part, first, is_among, meant, role
 from netgent.workflow.cues import Target
 from netgent.workflow.lexicon import lexicon
 from netgent.workflow.names import Names
@@ -57,6 +57,8 @@ class Phrases(Names):
         described = labels[0] if labels else ""
         if word and word.endswith("s") and re.search(r"(^| )\d+$", described):
             raise MisfitError
+        if not word and re.search(r"\b[a-z]{2,}[^e]ed$", described) and not described[0].isupper():
+            raise MisfitError
         looks, _, rest = described.partition(" ")
         if looks in lexicon().words["looks"] and rest[:1].isupper():
             described = rest
@@ -97,7 +99,11 @@ class Phrases(Names):
     def _within(self, thing: Target, scope: Target) -> Target:
         if scope.scope and scope.noun == "row" and not scope.label and scope.nth is None:
             scope = scope.scope
-        if (scope.scope and scope.scope.scope) or is_among(scope.phrase, "abstractions"):
+        if (
+            scope.selector
+            or (scope.scope and scope.scope.scope)
+            or is_among(scope.phrase, "abstractions")
+        ):
             raise MisfitError
         joint = self.written.partition(thing.phrase)[2].strip("\"'` ").partition(" ")[0].lower()
         if whole := self._as_one(thing, joint, scope):
@@ -149,6 +155,13 @@ class Phrases(Names):
 
     def random_target(self, parts: list[Any]) -> Target:
         return replace(self.target(parts), nth=0)
+
+    def selected(self, parts: list[Any]) -> Target:
+        selector, thing = parts[-1][1:-1], first(Target, parts) or Target("element")
+        # A parameter can be escaped for CSS, but XPath has no way to.
+        if thing.nth is not None or (selector.startswith("xpath") and "{{" in selector):
+            raise UnreadableError
+        return replace(thing, selector=selector)
 
     def it(self, _: list[Any]) -> Target:
         return IT

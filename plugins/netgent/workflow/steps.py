@@ -134,6 +134,13 @@ class Screenshot(Tagged, frozen=True):
     pass
 
 
+class Custom(Tagged, frozen=True):
+    """The user's own action of this name."""
+
+    name: str
+    arguments: tuple[str, ...] = ()
+
+
 class Repeat(Tagged, frozen=True):
     steps: "tuple[Step, ...]"
     times: Amount | None = None
@@ -177,6 +184,7 @@ Step = (
     | Answer
     | Extract
     | Screenshot
+    | Custom
     | Repeat
     | If
     | Stop

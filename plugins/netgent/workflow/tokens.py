@@ -14,7 +14,8 @@ _CHUNK = re.compile(rf"{_QUOTED}|\d{{1,3}}(?:,\d{{3}})+\b|[,;:—]|->|[^\s,;—]
 _PIECE = re.compile(r"^-?[\d,]*\.?\d+|\{\{[\w-]+\}\}|\d+(?:\.\d+)?|(?<=[^+])[^-+\d{]+|[^-+\d{]+")
 _PARAM = r"\{\{[\w-]+\}\}"
 _SHAPES = {
-    "QUOTED": _QUOTED,
+    "QUOTED": rf"(?!`(css|xpath): )({_QUOTED})",
+    "SELECTOR": r"`(css|xpath): .+`",
     "PARAM": _PARAM,
     "NTH": r"#\d+|\d+(st|nd|rd|th)",
     "CLOCK": r"\d+(:\d\d){1,2}",

@@ -1,6 +1,7 @@
 """YAML as users write it: every scalar stays text, and every value knows its line."""
 
 import difflib
+import io
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -219,3 +220,11 @@ def _uncurled(text: str, place: Node) -> str:
         )
     found = _CURLED.fullmatch(text)
     return "".join(found.groups("")) if found else text
+
+
+def as_yaml(document: object) -> str:
+    writer, text = YAML(), io.StringIO()
+    writer.width = MAX_FILE_BYTES
+    writer.indent(mapping=2, sequence=4, offset=2)
+    writer.dump(document, text)
+    return text.getvalue()

@@ -1,0 +1,1 @@
+"""Files of the original NetGent to workflows."""

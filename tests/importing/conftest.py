@@ -1,0 +1,5 @@
+import pytest
+
+from tests.sites import project_fixture
+
+project = pytest.fixture(project_fixture)
