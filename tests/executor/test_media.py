@@ -51,3 +51,9 @@ def test_media_that_ends_early_or_cannot_be_decoded_fails(project, clip):
     assert (report.outcome, "ended after" in report.reason) == ("failed", True)
     project.site.pages["/"] = "<video controls width=400 src=data:video/mp4;base64,AAAA></video>"
     assert "codec" in project.synthesize().reason
+
+
+def test_a_run_that_lacks_drm_says_so(project):
+    project.site.pages["/"] = """<h1>Sorry</h1><script>navigator.requestMediaKeySystemAccess(
+        'com.example.drm', [{videoCapabilities: [{contentType: 'video/webm'}]}])</script>"""
+    assert "lacks the DRM system (com.example.drm)" in project.steps("Play").synthesize().reason

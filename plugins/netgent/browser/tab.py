@@ -22,7 +22,16 @@ COMMAND = '([name, argument]) => document[Symbol.for("netgent")]?.[name](argumen
 NATIVE_DIALOG = -1
 """The id of the element that stands for one of the browser's own dialogs."""
 _MOST_FRAMES = 30
-_SCRIPTS = ("describe", "media", "calls", "activity", "snapshot", "commands", "selectors")
+_SCRIPTS = (
+    "describe",
+    "media",
+    "calls",
+    "activity",
+    "snapshot",
+    "commands",
+    "selectors",
+    "support",
+)
 
 
 @cache

@@ -1,6 +1,5 @@
 """`netgent collect`: what a collection DAG does, with no scheduler."""
 
-import time
 from typing import TYPE_CHECKING
 
 import click
@@ -59,10 +58,9 @@ def command(job: Job, batch: Batch, as_json: bool, period: str | None, dry_run: 
 
 
 def _ledger(job: Job, batch: Batch, period: str | None, settings: Settings) -> "Ledger":
-    from netgent.campaigns.file import RunOptions, is_campaign
+    from netgent.campaigns.file import RunOptions
     from netgent.pipeline.campaigns import Overrides, plan_file
     from netgent.pipeline.ledger import Ledger
-    from netgent.traces.manifest import utc_date
     from netgent.traces.store import open_store
 
     def given(option: str) -> bool:
@@ -83,8 +81,6 @@ def _ledger(job: Job, batch: Batch, period: str | None, settings: Settings) -> "
             first_seed=batch.seed,
         ),
     )
-    if not period:
-        period = utc_date(time.time()) if is_campaign(job.workflow) else f"call-{time.time_ns()}"
     return Ledger(open_store(settings.store), plan_file(job.workflow, overrides, period))
 
 

@@ -7,6 +7,7 @@ import sys
 
 import click
 
+from netgent.cli._output import echo
 from netgent.errors import InputError, NetgentError
 
 _COMMANDS = {
@@ -52,7 +53,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except (NetgentError, OSError) as error:
-            click.echo(error, err=True)
+            echo(str(error), err=True)
             ctx.exit(2 if isinstance(error, InputError | OSError) else 1)
 
 

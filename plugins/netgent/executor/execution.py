@@ -19,6 +19,10 @@ from netgent.states.run import Outcome, RunResult
 
 SNAPSHOT, SCREENSHOT = "page.json", "page.png"
 _GRACE_S = 2.0
+_LACKING = (
+    "\n  This browser lacks the {} that the page asked for. "
+    "Set `browser: executable:` to Google Chrome."
+)
 
 
 def execute(program: Program, plan: Plan, tab: Tab, guide: Guide | None = None) -> RunResult:
@@ -30,6 +34,7 @@ def execute(program: Program, plan: Plan, tab: Tab, guide: Guide | None = None) 
         with suppress(*BROWSER_ERRORS):
             page = tab.observe(final=True).page
             if ending.outcome is not Outcome.COMPLETED:
+                ending.reason += "".join(map(_LACKING.format, tab.command("lacking") or ()))
                 _keep_evidence(run, replace(page, at_start=run.at_start))
     told = RunResult(
         outcome=ending.outcome,

@@ -5,8 +5,8 @@ from functools import cache
 
 from netgent.workflow.lexicon import lexicon
 
-QUOTED = r"""(?<!\w)(?:"[^"]*"|`[^`]*`|'.*?'(?!\w))"""
-_ASIDE = re.compile(rf"({QUOTED})|(?:^|\s+)\(([^()]*)\)")
+QUOTED = r"""(?<!\w)(?:"[^"]*"|`[^`]*`|'.{0,300}?'(?!\w))"""
+_ASIDE = re.compile(rf"({QUOTED})|(?:^|(?<!\s)\s+)\(([^()]*)\)")
 _PARTICULAR = re.compile(rf"{QUOTED}|\{{\{{|https?:|\w\.\w\w+/|\w\.(com|org|net|tv)\b|(^|\s)/\w")
 
 

@@ -9,8 +9,8 @@ from netgent.workflow.values import PLACEHOLDER
 _MARKER = r"(?:\[\d+\]|\(\d+\)|(?i:step) \d+(?:[.:)]| [-\u2013—])|\d{1,3}[.)](?=\s))"
 _ABBREVIATED = r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\b[A-Z])(?<!\bDr)(?<!\bMr)"
 _BREAK = re.compile(
-    rf"({QUOTED}|\([^()]*[^\d()][^()]*\))|(?:^|\n)[ \t]*(?:{_MARKER}|[-*•](?=\s))"
-    rf"|\s(?:\[\d+\]|\d{{1,2}}\)(?=\s))|{_ABBREVIATED}[.!]+(?:\s+{_MARKER}|(?=\s|$))|\n"
+    rf"({QUOTED}|\(\d*[^\d()][^()]*\))|(?:^|\n)[ \t]*(?:{_MARKER}|[-*•](?=\s))"
+    rf"|\s(?:\[\d+\]|\d{{1,2}}\)(?=\s))|{_ABBREVIATED}[.!]{{1,9}}(?:\s+{_MARKER}|(?=\s|$))|\n"
 )
 _STRAIGHT = str.maketrans("“”„«»‘’\u00a0", '"""""\'\' ')  # noqa: RUF001
 
