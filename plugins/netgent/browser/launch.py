@@ -89,8 +89,9 @@ def _is_snap(path: Path) -> bool:
 
 @contextmanager
 def fresh_browser(launch: Launch) -> "Iterator[Tab]":
-    from playwright.sync_api import Error, sync_playwright
+    from playwright.sync_api import Error
 
+    from netgent.browser.driver import driver
     from netgent.browser.tab import Tab
 
     settings = launch.settings
@@ -112,7 +113,7 @@ def fresh_browser(launch: Launch) -> "Iterator[Tab]":
         if settings.headed and "DISPLAY" not in environment:
             environment["DISPLAY"] = stack.enter_context(_virtual_display(*settings.viewport))
         try:
-            playwright = stack.enter_context(sync_playwright())
+            playwright = stack.enter_context(driver())
         except Exception as error:  # Playwright raises a bare one.
             raise NetgentError(f"Playwright's driver did not start: {error}. {_DOCTOR}") from None
         try:

@@ -13,7 +13,7 @@ from netgent.network.conditions import Condition
 from netgent.workflow.values import digest
 
 FORMAT = 1
-USUAL_BATCH_SIZE = 10
+USUAL_BATCH_SIZE = 25
 FEWEST_BATCHES = 8
 
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 import msgspec
 from msgspec.structs import replace
 
+from netgent.browser.driver import retire_driver
 from netgent.browser.tab import BROWSER_ERRORS, Tab
 from netgent.executor.guide import Guide
 from netgent.executor.loop import Loop
@@ -36,6 +37,8 @@ def execute(program: Program, plan: Plan, tab: Tab, guide: Guide | None = None) 
             if ending.outcome is not Outcome.COMPLETED:
                 ending.reason += "".join(map(_LACKING.format, tab.command("lacking") or ()))
                 _keep_evidence(run, replace(page, at_start=run.at_start))
+    if ending.outcome in (Outcome.CRASHED, Outcome.TIMED_OUT):
+        retire_driver()
     told = RunResult(
         outcome=ending.outcome,
         reason=ending.reason,

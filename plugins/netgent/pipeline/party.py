@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TypeVar
 
+from netgent.browser.driver import with_kept_driver
 from netgent.browser.tab import BROWSER_ERRORS, Tab
 from netgent.executor.secrets import Secrets
 from netgent.pipeline.jobs import Job
@@ -62,7 +63,7 @@ class Party:
 
         def attend(stage: Stage, secrets: Secrets) -> T:
             try:
-                return work(stage, secrets, meeting)
+                return with_kept_driver(partial(work, stage, secrets, meeting))
             except BaseException:
                 stage.cancelled.set()
                 meeting.call_off()

@@ -150,7 +150,7 @@ class Stage:
         )
 
     def in_threads(self, works: Sequence[Callable[[], T]], parallel: int) -> list[T]:
-        """Playwright needs a thread with no event loop, and Ctrl-C must stop every browser."""
+        """Ctrl-C comes to the calling thread, and must stop every browser."""
         with ThreadPoolExecutor(parallel, thread_name_prefix="netgent-run") as pool:
             try:
                 return list(pool.map(lambda work: work(), works))
