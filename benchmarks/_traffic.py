@@ -15,12 +15,15 @@ from netgent.pcap.writer import ETHERNET, pcap_header, pcap_packet
 _SYN, _FIN, _ACK, _PUSH = 2, 1, 16, 8
 _MSS, _START_NS = 1448, 1_700_000_000 * 10**9
 _HEADERS = struct.Struct("!12xH BBHHHBBH4s4s HHIIBBHHH")
-_DISTINCT_HANDSHAKES = 1000  # Making one takes milliseconds, and neither reader gains by a repeat.
+_DISTINCT_HANDSHAKES = 1000  # Making one takes milliseconds.
 _DATA = b"\x17\3\3\5\xa3" + random.Random(0).randbytes(_MSS - 5)
 
 
-def write_capture(path: Path, flows: int, packets_each: int, *, cut: bool = False) -> None:
-    """`cut` keeps only the headers of data packets, as `tcpdump -s` would."""
+def write_capture(
+    path: Path, flows: int, packets_each: int, *, cut: bool = False, names: int = 1000
+) -> None:
+    """`cut` keeps only the headers of data packets, as `tcpdump -s` would. Flows take turns at
+    `names` server names."""
     chance, hellos = random.Random(1), _handshakes(min(flows, _DISTINCT_HANDSHAKES))
     live: list[tuple[int, int, tuple[bytes, int], Iterator[tuple[int, tuple[bytes, int]]]]] = []
 
@@ -35,7 +38,9 @@ def write_capture(path: Path, flows: int, packets_each: int, *, cut: bool = Fals
         file.write(pcap_header(ETHERNET))
         for number in range(flows):
             write_until(start_ns := _START_NS + number * packets_each * 50_000)
-            packets = _connection(number, packets_each, hellos[number % len(hellos)], chance, cut)
+            client, server = hellos[number % len(hellos)]
+            client = client.replace(b"host000000", b"host%06d" % (number % names))
+            packets = _connection(number, packets_each, (client, server), chance, cut)
             heapq.heappush(live, (start_ns, number, next(packets)[1], packets))
         write_until(float("inf"))
 
@@ -83,5 +88,5 @@ def _handshakes(count: int) -> list[tuple[bytes, bytes]]:
             context.wrap_bio(incoming, outgoing, name is None, name).do_handshake()
         return outgoing.read()
 
-    hellos = (speak(client, b"", f"host{number}.example.test") for number in range(count))
+    hellos = (speak(client, b"", "host000000.example.test") for _ in range(count))
     return [(hello, speak(server, hello, None)) for hello in hellos]

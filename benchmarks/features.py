@@ -21,6 +21,8 @@ from netgent.features.columns import FLOW_STATISTICS, FLOW_TIMES
 NETGENT = Path(sys.executable).with_name("netgent")
 SHARED = Path(__file__).parents[2] / "shared/captures"
 PAIRS = 5
+CASES = ((3000, 380, 1000), (44_000, 25, 1000), (44_000, 25, 44_000), (100, 100, 100))
+"""Flows, packets in each, and server names. A hello that says the same is dissected once."""
 
 
 def features(capture: Path, out: Path, *options: str) -> list[str | Path]:
@@ -35,8 +37,9 @@ def seconds(command: list[str | Path]) -> float:
 
 def speed(capture: Path, out: Path) -> None:
     print(f"Whole processes, median of {PAIRS} pairs. Every flow has a TLS handshake.")
-    for flows, each, targets in ((3000, 380, (3, 2)), (44_000, 25, (3, 2)), (100, 100, (1, 1))):
-        write_capture(capture, flows, each)
+    for flows, each, names in CASES:
+        write_capture(capture, flows, each, names=names)
+        targets = (3, 2) if flows * each > 1_000_000 else (1, 1)
         modes = {"statistics": ["--no-handshakes"], "dissection": []}
         for (mode, options), target in zip(modes.items(), targets, strict=True):
             ours = features(capture, out, *options)
@@ -49,7 +52,8 @@ def speed(capture: Path, out: Path) -> None:
             mine, peer = map(statistics.median, zip(*pairs, strict=True))
             ratio = statistics.median(b / a for a, b in pairs)
             print(
-                f"{flows * each:>9,} packets, {flows:>6,} flows, {mode:<10}: {mine:.2f} s, "
+                f"{flows * each:>9,} packets, {flows:>6,} flows, {names:>6,} names, {mode:<10}: "
+                f"{mine:.2f} s, "
                 f"NFStream {peer:.2f} s, {ratio:.2f} times as fast (target {target})"
             )
 

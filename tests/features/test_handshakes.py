@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from netgent.errors import InputError
+from netgent.features.twins import first_twins
 from netgent.features.wireshark import check_fields
 from tests.network.servers import tshark
 from tests.pcap.frames import ACK, CLIENT, RST, SYN, ethernet, pcap, tcp, timed
@@ -70,3 +71,17 @@ def test_totals_and_names_equal_tsharks(extract, path):
     assert flows["bidirectional_bytes"].sum() == sum(int(row[0]) for row in rows)
     named = {(int(row[1] or row[2]), "".join(row[3:])) for row in rows if any(row[3:])}
     assert set(flows.select("src_port", "requested_server_name").drop_nulls().rows()) == named
+
+
+def test_hellos_that_say_the_same_are_dissected_once_with_the_same_result(extract, monkeypatch):
+    names = ["a.test", "b.test", "a.test", "a.test", "b.test"]
+    hellos = [client_hello(name) for name in names]
+    hellos[3] = hellos[3].replace(b"\x02h2", b"\x02h3")
+    packets = [packet for hello in hellos for packet in connection(443, hello)]
+    assert first_twins(packets[1::3]).tolist() == [0, 1, 0, 3, 1]
+    assert first_twins([packets[1][:-1]] * 2).tolist() == [0, 1]
+    captures = [pcap(timed(packets), 101), *(path.read_bytes() for path in SHARED[-2:])]
+    each = [extract(data, handshakes=True)[0] for data in captures]
+    monkeypatch.setattr("netgent.features.dissection._WORTH_COMPARING", 0)
+    for data, expected in zip(captures, each, strict=True):
+        assert extract(data, handshakes=True)[0].equals(expected)

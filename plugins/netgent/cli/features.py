@@ -1,5 +1,6 @@
 """`netgent features`: captures to tables."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -46,6 +47,8 @@ def command(
 
     # NumPy's threads would only spin on the cores that tshark needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Collecting costs a tenth of a short run, most of it during imports, and arrays make no cycles.
+    gc.disable()
     from netgent.features.files import write_features
     from netgent.features.options import Options
 

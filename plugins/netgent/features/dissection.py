@@ -10,6 +10,7 @@ import numpy as np
 
 from netgent.features.flows import Flows
 from netgent.features.segments import heads, places
+from netgent.features.twins import first_twins
 from netgent.features.wireshark import WORKERS, Fields, Wireshark, read_fields
 from netgent.pcap.arrays import Array
 from netgent.pcap.reader import CaptureFile
@@ -17,6 +18,7 @@ from netgent.pcap.writer import RAW_IP, pcapng_header, pcapng_packet
 
 _MOST_BATCH_PACKETS, _LEAST_BATCH_PACKETS = 15_000, 3_000
 _CLIENT_DATAGRAMS, _SERVER_DATAGRAMS = 8, 4
+_WORTH_COMPARING = 5_000
 
 
 class Picks(NamedTuple):
@@ -29,6 +31,14 @@ class Picks(NamedTuple):
     link_bytes: Array
     link_type: Array
     time_ns: Array
+
+
+class Twins(NamedTuple):
+    """Packets that were not dissected, because the one at `same_as` has the same hello."""
+
+    flow: Array
+    position: Array
+    same_as: Array
 
 
 def picks_at(flows: Flows, rows: Array) -> Picks:
@@ -63,28 +73,39 @@ class Dissection:
         pool: Executor,
         folder: Path,
         *,
-        readdress: bool,
+        hellos: bool,
     ) -> None:
-        """`readdress` gives each flow addresses of its own, so that none passes for an earlier."""
-        self._batches: list[tuple[Array, Future[Path]]] = []
+        """For `hellos`, each flow gets addresses of its own, so that none passes for an earlier."""
+        self._batches: list[tuple[Array, Array, Future[Path]]] = []
+        self.twins = Twins(*np.zeros((3, 0), np.int64))
         if not (count := sum(len(part.flow) for part in parts)):
             return
         picks = Picks(*map(np.concatenate, zip(*parts, strict=True)))
         order = np.argsort(picks.position)
         picks = Picks(*(column[order] for column in picks))
+        if hellos and count >= _WORTH_COMPARING:
+            picks = self._without_twins(capture, picks)
+            count = len(picks.flow)
         _, number = np.unique(picks.flow, return_inverse=True)
         rounds = -(-count // (WORKERS * _MOST_BATCH_PACKETS))
         batches = 1 if count < _LEAST_BATCH_PACKETS else WORKERS * rounds
         batch = number * batches // (number.max() + 1)
         folder.mkdir()
-        for index, path in _write_batches(capture, picks, batch, folder, readdress=readdress):
+        for index, path in _write_batches(capture, picks, batch, folder, readdress=hellos):
             job = pool.submit(wireshark.dissect, path)
-            self._batches.append((picks.flow[batch == index], job))
+            self._batches.append((picks.flow[batch == index], picks.position[batch == index], job))
 
-    def batches(self) -> Iterator[Iterator[tuple[int, Fields]]]:
-        """Each packet's flow and fields. A flow's packets are in one batch, in order."""
-        for flows, job in self._batches:
-            yield zip(flows.data, read_fields(job.result(), len(flows)), strict=True)
+    def _without_twins(self, capture: CaptureFile, picks: Picks) -> Picks:
+        starts, sizes = picks.position + picks.link_bytes, picks.captured - picks.link_bytes
+        first = first_twins(capture.spans(starts.data, sizes.data))
+        own = first == np.arange(len(first))
+        self.twins = Twins(picks.flow[~own], picks.position[~own], picks.position[first[~own]])
+        return Picks(*(column[own] for column in picks))
+
+    def batches(self) -> Iterator[tuple[Array, Array, list[Fields]]]:
+        """The packets' flows, positions and fields. A flow's packets are in one batch, in order."""
+        for flows, positions, job in self._batches:
+            yield flows, positions, read_fields(job.result(), len(flows))
 
 
 def _write_batches(

@@ -17,8 +17,6 @@ from netgent.pcap.reader import CaptureFile
 if TYPE_CHECKING:
     from netgent.features.measuring import Extraction
 
-_LARGE_BYTES = 50_000_000
-
 
 @contextmanager
 def extraction(path: Path, options: Options) -> Iterator["Extraction"]:
@@ -42,7 +40,7 @@ def _extract(stack: ExitStack, path: Path, options: Options) -> "Extraction":
     for_fields = stack.enter_context(closing(Wireshark([f"-e{f}" for f in options.fields], folder)))
     stack.callback((pool := ThreadPoolExecutor(WORKERS)).shutdown, cancel_futures=True)
     if options.handshakes and path.is_file():
-        for_hellos.start_ahead(WORKERS if path.stat().st_size > _LARGE_BYTES else 1)
+        for_hellos.start_ahead()
     # Only now, so that tshark starts while NumPy is imported.
     from netgent.features.measuring import Workbench, measure
 

@@ -1,7 +1,5 @@
 """The fields to ask Wireshark for, and what they say of a flow's handshake."""
 
-from collections.abc import Iterable
-
 from netgent.features.wireshark import Fields
 
 COLUMNS = (
@@ -35,16 +33,7 @@ _VERSIONS = {
 _CLIENT_HELLO, _SERVER_HELLO = "1", "2"
 
 
-def read_handshakes(packets: Iterable[tuple[int, Fields]]) -> dict[int, dict[str, str]]:
-    """For each flow, the first value of each column."""
-    found: dict[int, dict[str, str]] = {}
-    for flow, fields in packets:
-        if fields:
-            found[flow] = _read(fields) | found.get(flow, {})
-    return found
-
-
-def _read(fields: Fields) -> dict[str, str]:
+def read_handshake(fields: Fields) -> dict[str, str]:
     prefix = "dtls_handshake_" if "dtls_handshake_type" in fields else "tls_handshake_"
     types, alpn = fields.get(prefix + "type", ()), fields.get(prefix + "extensions_alpn_str")
     values = {

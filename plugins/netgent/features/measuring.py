@@ -79,8 +79,8 @@ def measure(capture: CaptureFile, options: Options, bench: Workbench) -> Extract
         options,
         reading,
         rows,
-        Dissection(capture, hellos, for_hellos, pool, folder / "hellos", readdress=True),
-        Dissection(capture, openings, for_fields, pool, folder / "fields", readdress=False),
+        Dissection(capture, hellos, for_hellos, pool, folder / "hellos", hellos=True),
+        Dissection(capture, openings, for_fields, pool, folder / "fields", hellos=False),
         windows,
     )
 

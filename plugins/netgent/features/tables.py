@@ -64,13 +64,21 @@ def window_table(extraction: Extraction) -> pl.DataFrame:
 
 
 def _handshake_table(extraction: Extraction) -> pl.DataFrame:
-    schema = {"position": pl.Int64, **dict.fromkeys(handshakes.COLUMNS, pl.Categorical)}
+    """For each flow, the first value of each column."""
+    places = dict.fromkeys(("flow", "position"), pl.Int64)
+    schema = places | dict.fromkeys(handshakes.COLUMNS, pl.Categorical)
     tables = [pl.DataFrame(schema=schema)]
-    for batch in extraction.handshakes.batches():
-        found = handshakes.read_handshakes(batch)
-        columns = {name: [row.get(name) for row in found.values()] for name in handshakes.COLUMNS}
-        tables.append(pl.DataFrame({"position": list(found), **columns}, schema))
-    return pl.concat(tables)
+    for flows, positions, packets in extraction.handshakes.batches():
+        rows = [handshakes.read_handshake(fields) for fields in packets]
+        columns = {name: [row.get(name) for row in rows] for name in handshakes.COLUMNS}
+        tables.append(pl.DataFrame({"flow": flows, "position": positions, **columns}, schema))
+    read = pl.concat(tables)
+    if len(extraction.handshakes.twins.flow):
+        twins = pl.DataFrame(extraction.handshakes.twins._asdict())
+        twins = twins.join(read.drop("flow"), left_on="same_as", right_on="position")
+        read = pl.concat([read, twins.drop("same_as")]).sort("position")
+    firsts = read.group_by("flow").agg(pl.col(handshakes.COLUMNS).drop_nulls().first())
+    return firsts.rename({"flow": "position"})
 
 
 def _field_table(extraction: Extraction, schema: pl.Schema) -> pl.DataFrame:
@@ -78,9 +86,9 @@ def _field_table(extraction: Extraction, schema: pl.Schema) -> pl.DataFrame:
     names = extraction.options.fields
     kinds = {"position": pl.Int64(), **{name: schema[name] for name in names}}
     tables = [pl.DataFrame(schema=kinds)]
-    for batch in extraction.fields.batches():
+    for flows, _, packets in extraction.fields.batches():
         found: dict[int, list[dict[str, None]]] = defaultdict(lambda: [{} for _ in names])
-        for flow, fields in batch:
+        for flow, fields in zip(flows.data, packets, strict=True):
             for name, values in zip(names, found[flow], strict=True):
                 values.update(dict.fromkeys(fields.get(name.replace(".", "_"), ())))
         rows = [(flow, *map(list, values)) for flow, values in found.items()]

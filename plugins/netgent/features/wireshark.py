@@ -36,8 +36,8 @@ class Wireshark:
         self._options, self._folder = options, folder
         self._waiting: list[tuple[subprocess.Popen[bytes], IO[bytes]]] = []
 
-    def start_ahead(self, count: int) -> None:
-        self._waiting += [self._start() for _ in range(count)]
+    def start_ahead(self) -> None:
+        self._waiting.append(self._start())
 
     def dissect(self, capture: Path) -> Path:
         """Replaces the file's content with what `read_fields` takes."""
