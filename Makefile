@@ -18,6 +18,7 @@ lint: setup
 
 # One benchmark that fails does not keep the others from running.
 bench: lab
+	$(BIN)/netgent lab install
 	$(BIN)/python -m benchmarks.hosts install
 	$(BIN)/python -m benchmarks._smollm
 	@failed=; $(OFFLINE) $(BIN)/pytest -m slow || failed=slow-tests; \
@@ -29,6 +30,7 @@ setup:
 	scripts/setup
 
 # Tests and benchmarks have no route off the machine, so all that they use is fetched first.
+# These are the apps of `make test`.
 lab: setup
-	$(BIN)/netgent lab install
+	$(BIN)/netgent lab install streambox s3 postgres redis wagtail isso mediamtx janus media-chrome
 	$(BIN)/netgent embeddings

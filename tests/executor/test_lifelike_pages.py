@@ -43,7 +43,8 @@ def test_typing_replaces_what_an_editor_with_a_hidden_field_holds(project):
         <div style="height: 0; overflow: hidden; position: relative">
         <textarea id=keys aria-label=SQL style="position: absolute"></textarea></div>
         <pre id=code>select 1</pre></div>
-        <button onclick="fetch('/run', {method: 'POST', body: 'sql=' + code.textContent})">Run</button>
+        <button onclick="fetch('/run', {method: 'POST', body: 'sql=' + code.textContent})"
+        >Run</button>
         <script>let all = false;
         keys.onkeydown = ({key, ctrlKey}) => {
           if (all && key === "Backspace") code.textContent = "";
@@ -55,10 +56,10 @@ def test_typing_replaces_what_an_editor_with_a_hidden_field_holds(project):
 
 
 def test_the_box_that_a_click_opened_is_the_one_typed_into(project):
-    project.site.pages["/"] = """<textarea placeholder="Type a comment, of three words or more">
-        </textarea><div class=comment><button onclick="box.hidden = false; box.focus()">Edit</button>
+    project.site.pages["/"] = """<textarea placeholder="Your comment (three words at least)">
+        </textarea><div class=comment><button onclick="box.hidden = false">Edit</button>
         <textarea id=box hidden>Old</textarea>
-        <button onclick="fetch('/save', {method: 'POST', body: 'text=' + box.value})">Save</button>"""
+        <button onclick="fetch('/save', {method: 'POST', body: 'text=' + box.value})">Save"""
     project.steps("Click Edit", 'Type "New" into the comment box and click Save').made()
     assert project.site.posts("/save") == [{"text": "New"}] * 2
 
@@ -135,3 +136,11 @@ def test_a_box_on_which_a_script_keeps_its_options_is_no_dropdown(project):
         <script>widget.options = {{}}</script>"""
     project.steps("Click Start").made()
     assert project.site.posts() == ["/start"] * 2
+
+
+def test_comments_that_lie_inside_each_other_are_counted(project):
+    inner = f"<div class=comment><p>Me too</p>{note('Reply', '/second')}</div>"
+    outer = f"<div class=comment><p>Hello</p>{note('Reply', '/first')}<div>{inner}</div></div>"
+    project.site.pages["/"] = outer
+    project.steps("Reply to the first comment", "Reply to the last comment").made()
+    assert project.site.posts() == ["/first", "/second"] * 2

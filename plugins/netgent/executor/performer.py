@@ -212,6 +212,8 @@ class Performer:
                 if element.tag != "password" and placeholders(step.text):
                     run.secret_fields.add((run.sight.page.document, element.key))
                 return controls.type(element, written.text)
+            case s.Answer() if isinstance(written, s.Answer) and written.text:
+                return controls.answer(element, written.text)
             case s.Click(_, how):
                 return controls.click(element, how)
             case s.Choose():

@@ -30,6 +30,9 @@ def members(target: Target, purpose: Purpose, page: Page, focus: Focus) -> list[
     if by_name or target.starts or target.ends or target.label:
         found = rank(plain_target, purpose, page, focus)
         found = [c for c in found if not c.element.covered] or found
+        if target.kind == "image" and target.nth is not None and not target.scope:
+            # A site's logo is no item of its gallery.
+            found = [c for c in found if c.element.region not in CHROME] or found
         good = [
             c.element
             for c in found

@@ -134,8 +134,6 @@ def _fit(target: Target, element: Element, purpose: Purpose, page: Page) -> int:
         # What is to be read is named for what it is, not for what it says.
         marked = canonical(element.hints + " title headline" * (element.tag == "h1"))
         return Fit.MARKUP if set(canonical(target.label)) <= set(marked) else fit
-    if fit < Fit.MARKUP and _markup_says_the_rest(target, element):
-        return Fit.MARKUP
     if fit < Fit.MARKUP and _signs_in(target, element, page):
         return Fit.MARKUP
     if fit < Fit.PART and element.role in (*_CONTAINERS, "message") and purpose != "read":
@@ -147,20 +145,10 @@ def _fit(target: Target, element: Element, purpose: Purpose, page: Page) -> int:
             return Fit.MARKUP
     if not fit and element.role == "field" and not masked:
         around = set(canonical(f"{element.hints} {element.context}"))
-        kin = stand_ins(target.label) if element.tag == "textarea" and not target.quoted else ()
-        akin = any(contains(name, other) for other in kin)
+        for_prose = purpose == "type" and element.tag == "textarea" and not target.quoted
+        akin = for_prose and any(contains(name, other) for other in stand_ins(target.label))
         return Fit.STAND_IN * (akin or set(canonical(target.label)) <= around)
     return fit
-
-
-def _markup_says_the_rest(target: Target, link: Element) -> bool:
-    """ "The Harbour album" is the link called Harbour, if the markup says that it is an album."""
-    name, _, noun = target.label.rpartition(" ")
-    if link.role != "link" or target.quoted or not (name and noun.islower()):
-        return False
-    words = set(canonical(name))
-    marked = set(canonical(noun)) <= set(canonical(f"{link.hints} {link.context}"))
-    return marked and words == set(canonical(link.name)) and words.isdisjoint(word_set("costly"))
 
 
 def _kind_fit(target: Target, element: Element, purpose: Purpose) -> int:
@@ -172,8 +160,7 @@ def _kind_fit(target: Target, element: Element, purpose: Purpose) -> int:
     if target.kind == "menu" and element.role == "menu":
         return Fit.PART + 8 * contains(f"{element.tag} {element.hints}", target.phrase)
     if target.kind == "image" and purpose == "click" and element.pictured:
-        # A site's logo is no item of its gallery.
-        return Fit.PART * (target.nth is None or element.region not in CHROME)
+        return Fit.PART
     cost = _KINDS.get(target.kind, {}).get(element.role)
     listed = target.kind == "option" and (target.starts or target.ends)
     return Fit.PART * (cost == 0 or (cost is not None and bool(listed) and element.role != "text"))
@@ -205,8 +192,11 @@ def _situation(target: Target, element: Element, page: Page, focus: Focus) -> in
         score -= 10 * (element.key in focus.used) + 6 * (element.region in CHROME)
         score -= 6 * (searches and not target.label)
         if element.current and element.key not in focus.used and not searches:
-            # The page has put the cursor there, as it does in a box that it has just opened.
+            # The page has just opened this box, or put the cursor in it.
             score += 6 if element.name and element.tag != "textarea" else 24
+    if target.kind == "item" and target.label and (noun := set(canonical(target.noun))):
+        # Of two links called Harbour, "the Harbour album" is the one that is marked as an album.
+        score += 6 * (noun <= set(canonical(f"{element.hints} {element.context}")))
     if element.role == "slider" and not target.label:
         words = set(canonical(f"{element.name} {element.hints}"))
         score += 10 * bool(words & word_set("seeking")) - 30 * (
@@ -300,7 +290,12 @@ def _in_nth_item(scope: Target, pool: Sequence[Element], page: Page, focus: Focu
     if scope.nth is None:
         return list(pool)
     if not groups:
-        return list(pool) if len(pool) == 1 and scope.nth in (1, 0, -1) else []
+        # The items of a thread lie inside each other, so only their controls repeat.
+        noun = set(canonical(scope.noun))
+        marked = noun and all(noun <= set(canonical(element.context)) for element in pool)
+        alike = len({(element.name, element.hints) for element in pool}) == 1
+        chosen = pick(sorted(pool, key=page.elements.index), scope.nth, focus.draw)
+        return [chosen] if chosen and (len(pool) == 1 or (marked and alike)) else []
     item = pick(max(groups, key=filled), scope.nth, focus.draw)
     inside = [element for element in pool if item and item.holds(element)]
     return inside[:1] if len({element.name for element in inside}) == 1 else inside

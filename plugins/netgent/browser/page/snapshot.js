@@ -9,6 +9,8 @@ const NOTICE = /(^|[^a-z])(error|errors|errorlist|danger|invalid|negative|alert|
 const ids = new WeakMap();
 let lastId = 0;
 let nodesById = new Map();
+let lastIdAtPress = Infinity;
+addEventListener("pointerdown", () => { lastIdAtPress = lastId; }, true);
 
 function idOf(node) {
   if (!ids.has(node)) ids.set(node, ++lastId);
@@ -217,6 +219,9 @@ function snapshot(withHidden) {
   }
 
   if (document.body) visit(document.body, "", { shape: [], classes: [], region: "", form: "" });
+  // The one field that a click brought up is the current one, even if it did not get the cursor.
+  const opened = elements.filter(({ role, id, hidden }) => role === "field" && !hidden && id > lastIdAtPress);
+  if (opened.length === 1) opened[0].current = true;
   const main = document.querySelector("main,[role=main]");
   return {
     media,

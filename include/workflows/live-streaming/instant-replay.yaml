@@ -1,0 +1,9 @@
+app: hlsjs
+category: live-streaming
+start: "{{base_url}}/live"
+params: {base_url: "http://127.0.0.1:8080"}
+steps:
+  - Play the stream and watch for 4 seconds
+  - Skip back 4 seconds
+  - Watch for 2 seconds
+expect: the video is playing

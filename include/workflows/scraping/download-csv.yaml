@@ -1,0 +1,7 @@
+app: datasette
+category: scraping
+start: "{{base_url}}/unicode/characters"
+params: {base_url: "http://127.0.0.1:8080"}
+steps:
+  - Tick "download file" and "stream all rows"
+  - Click "Export CSV"

@@ -1,0 +1,11 @@
+app: thelounge
+category: social
+start: "{{base_url}}/"
+params: {base_url: "http://127.0.0.1:8080", nick: Ada}
+steps:
+  - Type {{nick}} into the nick field and click Connect
+  - Wait until the page says "Grace"
+  - Click Grace in the user list
+  - Choose "Direct messages"
+  - Send "Are you there?" in the chat
+expect: the page says "Good to see you"
