@@ -16,7 +16,7 @@ from netgent.states.page import Element, Page
 from netgent.workflow import steps as s
 from netgent.workflow.cues import Target
 from netgent.workflow.values import placeholders
-from netgent.workflow.words import canonical, plain
+from netgent.workflow.words import canonical
 
 _PURPOSES: dict[type, Purpose] = {
     s.Type: "type",
@@ -107,7 +107,7 @@ def locate(locator: Locator, page: Page, focus: Focus) -> list[Element]:
         fits = found and found.fit >= locator.least_fit and found.element.role == locator.role
         return [found.element] if found and fits else []
     hints = set(locator.hints.split())
-    named = index_of(page).by_name.get((locator.role, plain(locator.name)), ())
+    named = index_of(page).named(locator.role, locator.name)
     pool = [element for element in named if hints <= set(element.hints.split())]
     if target.scope and not set(canonical(target.phrase)) <= set(canonical(locator.name)):
         pool = narrow(target, pool, page, focus)

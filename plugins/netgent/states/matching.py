@@ -92,7 +92,9 @@ def rank(
     phrases = (target.label, target.phrase, *target.others, *stand_ins(target.label))
     # A script without spaces has no words to look up.
     worded = target.label and all(phrase.isascii() for phrase in phrases[: 2 + len(target.others)])
-    for element in index_of(page).mentioning(phrases) if worded else page.elements:
+    # A thing of another kind counts only if the kind's word is in its name, as in "Search box".
+    roles = costs.keys() & kind_costs if kind_costs and target.quoted else costs
+    for element in index_of(page).mentioning(phrases, roles) if worded else page.elements:
         if element.hidden != hidden or element.role not in costs:
             continue
         if element.within_control and purpose not in ("see", "read"):
