@@ -2,10 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from netgent.states.page import Element, Page, memo
 from netgent.workflow.words import canonical, plain, stems
+
+
+@lru_cache(maxsize=50_000)
+def _words(text: str) -> frozenset[str]:
+    return frozenset((*canonical(text), *stems(text)))
 
 
 class _RoleIndex:
@@ -15,14 +20,12 @@ class _RoleIndex:
 
     @cached_property
     def by_word(self) -> dict[str, list[int]]:
-        by_text = defaultdict[tuple[str, ...], list[int]](list)
+        by_word = defaultdict[str, list[int]](list)
         for place in self._places:
             element = self._elements[place]
-            by_text[element.name, element.text, element.hints, *element.aliases].append(place)
-        by_word = defaultdict[str, list[int]](list)
-        for texts, places in by_text.items():
-            for word in {word for text in texts for word in (*canonical(text), *stems(text))}:
-                by_word[word] += places
+            for text in (element.name, element.text, element.hints, *element.aliases):
+                for word in _words(text) if text else ():
+                    by_word[word].append(place)
         return by_word
 
     @cached_property
@@ -57,7 +60,7 @@ class Index:
 
     def mentioning(self, phrases: Iterable[str], roles: Iterable[str]) -> list[Element]:
         """In page order, all of these roles that could fit one of these phrases."""
-        words = {word for phrase in phrases for word in (*canonical(phrase), *stems(phrase))}
+        words = {word for phrase in phrases for word in _words(phrase)}
         places = set[int]()
         for own in self._of(roles):
             places.update(own.known_by_role, *(own.by_word.get(word, ()) for word in words))
