@@ -49,6 +49,9 @@ BOTH_POSTS = "click the first post; back; click the second post; back"
         ("Click the like button", 'click "like" button'),
         ("Open each of the first two posts and go back", BOTH_POSTS),
         ("For each of the first 2 posts, open it and go back", BOTH_POSTS),
+        ("Go to the third page", 'click "3" link'),
+        ("Enter Your Name as Bot", 'type "Bot" into "Name" field'),
+        ("Close any popups that appear", 'whenever dialog is shown [answer "close" in dialog]'),
         ("Do not use CSS selectors", "nothing to do"),
     ],
 )
@@ -87,6 +90,7 @@ def test_a_cue_is_read(sentence, meaning):
         "Delete each of the first 3 posts",
         "Go to Sports on example.org",
         "Click Play and relax",
+        "Upload a.png and wait for it to finish",
         "Scroll until no new posts appear",
         "Seek to 10 seconds before the end",
         "Do not use the URL, just click Next",

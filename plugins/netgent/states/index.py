@@ -1,4 +1,4 @@
-"""Finds a page's elements by word or by name. Each role is read once, and only if it is asked for."""
+"""Finds a page's elements by word or name. A role is read once, and only if it is asked for."""
 
 from collections import defaultdict
 from collections.abc import Iterable

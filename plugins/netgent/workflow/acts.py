@@ -28,6 +28,18 @@ def in_turn(counted: tuple[Target, s.Amount]) -> list[Target]:
     return [replace(target, nth=n + 1, every=False) for n in range(int(count.value))]
 
 
+def _page_link(target: Target) -> Target | None:
+    """ "The second page" of a list is reached by the link "2"."""
+    if target.kind != "page" or target.quoted:
+        return None
+    if target.nth is None:
+        return Target(target.label, target.label, "link") if target.label.isdecimal() else None
+    if target.label or target.nth < -1 or not target.nth:
+        raise UnreadableError
+    number = target.number or ("last" if target.nth < 0 else str(target.nth))
+    return Target(number, number, "link")
+
+
 class Acts(Extracts):
     def act(self, parts: list[Any]) -> Steps:
         steps, aim = [self.with_names(step) for step in parts[0]], role("aim", parts, "")
@@ -111,7 +123,7 @@ class Acts(Extracts):
     def click(self, parts: list[Target]) -> Steps:
         if parts[0].every:
             raise UnreadableError
-        return [s.Click(self.one_of(parts[0]))]
+        return [s.Click(_page_link(parts[0]) or self.one_of(parts[0]))]
 
     def use(self, parts: list[Target]) -> Steps:
         if parts[0].kind not in ("button", "icon", "link") or not parts[0].label:
@@ -163,8 +175,14 @@ class Acts(Extracts):
                 return []
             return [s.Click(Target(verb, verb))]
         answers = verb in ("accept", "confirm", "close", "cancel", "reject")
-        if thing.nth == 0 and self.written.lower().startswith(f"{said} any "):
-            thing = replace(thing, nth=None)
+        if is_among(thing.phrase, "oneself"):
+            thing = Target("microphone", "microphone")
+        if answers and thing.kind == "dialog" and f"{said} any " in self.written.lower():
+            dialog = replace(thing, nth=None)
+            answer = s.Answer(verb == "accept", Target(verb, verb, noun=thing.label, scope=dialog))
+            return [s.If(Shown(dialog), (answer,), whenever=" that " in self.written.lower())]
+        if thing.nth == 0 and f"{said} any " in self.written.lower():
+            raise UnreadableError
         if thing.every and verb in ("accept", "reject"):
             return [s.Click(Target(f"{verb} all {thing.phrase}", verb, noun=f"all {thing.phrase}"))]
         makes = is_among(verb, "making")

@@ -40,6 +40,8 @@ def _meant_by(aside: str) -> str:
     given = re.fullmatch(r"(?i:(?:it is|it's|which is|i\.e\.,?|use) )?(\S+|\".*\")", aside)
     if given and _PARTICULAR.search(given[1]):
         return f" {given[1]}"
+    if re.fullmatch(rf"or (?:{QUOTED})", aside):
+        return f" {aside}"
     decides = _has("commanding", text) or re.search(r"\bif\b", text)
     if _has("machinery", text) or (not decides and _begins("forbidding", text)):
         return ""

@@ -170,8 +170,13 @@ class Claims(Phrases):
         return _signed(Shown(replace(thing, nth=int(count.value))), parts)
 
     def asks(self, parts: list[Any]) -> Cue:
+        if chosen := role("choosing", parts):
+            return _signed(Shown(Target(f"{chosen} page", chosen, "page")), parts)
         fields: list[Cue] = [Shown(target, "asked") for target in role("targets", parts)]
         return _signed(all_of(fields), parts)
+
+    def choosing(self, parts: list[Target]) -> Part:
+        return Part("choosing", parts[0].phrase)
 
     def offers(self, parts: list[Any]) -> Cue:
         holder, matter = parts[0], role("literal", parts)
@@ -182,12 +187,17 @@ class Claims(Phrases):
     def status(self, parts: list[Any]) -> Cue:
         status, target = meant("status", parts), first(Target, parts)
         if status in _OF_PLAYERS:
-            if target and not word_set("adverts").isdisjoint(canonical(target.label)):
+            # What "it" is shows only in the rest of the sentence.
+            said = canonical(self.sentence.text if target == IT else target.label if target else "")
+            if not word_set("adverts").isdisjoint(said):
                 advert = Shown(PLAYER, "advertising")
                 if status not in ("playing", "ended"):
                     raise UnreadableError
                 return _signed(advert if status == "playing" else Not(advert), parts)
-            medium = not target or target == IT or target.kind == "player"
+            plays = status != "ended" or not (word_set("played") | {"play", "watch"}).isdisjoint(
+                said
+            )
+            medium = not target or (target == IT and plays) or target.kind == "player"
             if not (medium or (target and is_among(target.noun, "played"))):
                 # "The meeting has started" is not known from a player.
                 raise MisfitError

@@ -48,12 +48,20 @@ class Entries(Motions):
         if param := self.param_named(bare):
             return param
         names_it = target and set(canonical(bare)) & set(canonical(target.phrase))
-        if names_it or (bare.islower() and _names_a_field(bare)):
+        if names_it or ((bare.islower() or not self.sentence.cased) and _names_a_field(bare)):
             raise UnreadableError
         return bare
 
     def typing(self, parts: list[s.Step]) -> Steps:
         return parts
+
+    def form(self, parts: list[Target]) -> Part:
+        if parts[0].kind != "form":
+            raise MisfitError
+        return Part("form", parts[0])
+
+    def form_filling(self, parts: list[Any]) -> Steps:
+        return parts[1:]
 
     def typing_into(self, parts: list[Any]) -> Steps:
         return [self.filling(parts)]
@@ -91,7 +99,9 @@ class Entries(Motions):
 
     def named_entry(self, parts: list[Any]) -> s.Step:
         into, name = first(Target, parts) or ANY_FIELD, parts[0].value
-        text = role("value", parts, role("literal", parts))
+        text = parts[1].value
+        if parts[1].role == "bare" and (text.islower() or _names_a_field(text)):
+            raise MisfitError
         if self.written.endswith(text) and not (_names_a_field(name) or "{{" in text):
             raise MisfitError
         if not into.label and into.nth is None:
@@ -135,6 +145,12 @@ class Entries(Motions):
         return [s.Type(said, box), s.Submit()]
 
     say = post
+
+    def reply(self, parts: list[Any]) -> Steps:
+        if parts[0].kind != "item" or parts[0].every or not self.written.lower().startswith("re"):
+            raise MisfitError
+        button = Target(f"reply {parts[0].phrase}", "reply", scope=parts[0])
+        return [s.Click(button), s.Type(parts[1].value, field_for("reply")), s.Submit()]
 
     def credential(self, parts: list[Part]) -> s.Step:
         name = role("label", parts) or role("word", parts)

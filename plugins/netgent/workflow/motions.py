@@ -9,6 +9,7 @@ from netgent.workflow import steps as s
 from netgent.workflow.building import Part, first, is_among, meant, role, roles
 from netgent.workflow.claims import Claims
 from netgent.workflow.cues import Target
+from netgent.workflow.lexicon import lexicon
 from netgent.workflow.parser import MisfitError, UnreadableError
 
 Steps = list[s.Step]
@@ -58,7 +59,10 @@ class Motions(Claims):
         return [s.Scroll(amount=role("fraction", parts) or ends[0], unit="fraction")]
 
     def scroll_to(self, parts: list[Any]) -> Steps:
-        if is_among(parts[-1].label, "abstractions"):
+        purpose = not parts[-1].quoted and re.search(r"(?i)\bto (?!the )(\w+) \w", self.written)
+        if is_among(parts[-1].label, "abstractions") or (
+            purpose and purpose[1].lower() in lexicon().words["aim"]
+        ):
             raise MisfitError
         return [s.Scroll(target=parts[-1])]
 

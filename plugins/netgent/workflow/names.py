@@ -42,7 +42,13 @@ class Names(Amounts):
         unnamed = _LONGEST_OPENING if text[0].isupper() else _LONGEST_DESCRIPTION
         amount = re.search(rf"%|\d ?({'|'.join(lexicon().meanings['unit'])})\b", text.lower())
         acts = any(word in lexicon().sets["strong_verbs"] for word in text.split())
-        if amount or acts or len(words) > (_LONGEST_NAME if self.is_name(text) else unnamed):
+        introduces = words[1:] and words[0] in lexicon().words["named"]
+        if (
+            amount
+            or acts
+            or introduces
+            or len(words) > (_LONGEST_NAME if self.is_name(text) else unnamed)
+        ):
             raise MisfitError
         if not (self.is_name(text) and self.sentence.cased) and _has_structure(words):
             raise MisfitError
@@ -53,6 +59,9 @@ class Names(Amounts):
         loose = roles("conjoined", parts) and unsure
         return Part("loose" if loose else "label", text)
 
+    def either(self, parts: list[Part]) -> Part:
+        return Part("label", " or ".join(part.value for part in parts))
+
     def noun(self, _: list[Token]) -> Part:
         others = ("prepositions", "participles", "verbs")
         if self.written.endswith("ing") or any(is_among(self.written, each) for each in others):
@@ -60,6 +69,6 @@ class Names(Amounts):
         return Part("noun", self.written)
 
     def proper(self, parts: list[Token]) -> Part:
-        if parts[-1].lower() in lexicon().meanings["kind"]:
+        if parts[-1].lower() in lexicon().meanings["kind"] or is_among(parts[0], "participles"):
             raise MisfitError
         return Part("name", self.written)

@@ -105,6 +105,8 @@ class Phrases(Names):
             or is_among(scope.phrase, "abstractions")
         ):
             raise MisfitError
+        if is_among(thing.phrase, "abstractions"):
+            raise MisfitError
         joint = self.written.partition(thing.phrase)[2].strip("\"'` ").partition(" ")[0].lower()
         if whole := self._as_one(thing, joint, scope):
             return whole
@@ -210,7 +212,7 @@ class Phrases(Names):
 
     def named_value(self, parts: list[Part]) -> Part:
         if not (param := self.param_named(parts[0].value)):
-            raise UnreadableError
+            raise MisfitError
         return Part("value", param)
 
     def address(self, parts: list[Token]) -> Part:
