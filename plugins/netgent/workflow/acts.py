@@ -54,7 +54,17 @@ class Acts(Extracts):
                 ending = r"(to \w+( \w+)?|(for )?now|again)$"
                 if whole := re.search(rf"{re.escape(target.label)} {ending}", self.written):
                     return [s.Click(replace(target, phrase=whole[0]), how)]
+            case [s.Choose(option, holder)] if (
+                self.written.endswith(f"{option.phrase} first") and not option.quoted
+            ):
+                name = f"{option.phrase} first"
+                return [s.Choose(Target(name, name, others=(name, option.phrase)), holder)]
         return steps
+
+    def aim(self, _: list[Any]) -> Part:
+        if re.search(r"\d", self.written):
+            raise MisfitError
+        return Part("aim", self.written)
 
     def with_names(self, step: s.Step) -> s.Step:
         if isinstance(step, s.Click):
@@ -195,7 +205,13 @@ class Acts(Extracts):
         if answers and (thing.kind == "dialog" or thing == IT):
             button = Target(verb, verb, noun="" if thing.quoted else thing.label, scope=thing)
             return [s.Answer(verb in ("accept", "confirm"), button)]
-        particular = thing.quoted or thing.nth is not None or thing.scope or thing == IT
+        if not thing.quoted and re.search(r" (to|for|with|by|as) ", thing.label.lower()):
+            raise UnreadableError
+        particular = thing.quoted or thing.nth is not None or thing == IT
+        if thing.scope and not (particular or self.is_name(thing.label) or thing.kind == "item"):
+            noun = thing.label or thing.kind
+            return [s.Click(Target(f"{verb} {noun}", verb, noun=noun, scope=thing.scope))]
+        particular = particular or thing.scope
         if particular or (self.is_name(thing.label) and self.sentence.cased):
             return [s.Click(Target(f"{verb} {thing.phrase}", verb, scope=thing))]
         return [

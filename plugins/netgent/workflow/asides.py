@@ -64,7 +64,7 @@ def is_advice(sentence: str, *, of_cue: bool) -> bool:
         return True
     # "A banner may appear" is what a `when` waits for.
     hedged = _has("varying", text) or (not of_cue and _has("hedges", text))
-    flagged = text != sentence.lower() and not of_cue
+    flagged = text != sentence.lower() and (not of_cue or _has("hedges", text))
     about_itself = of_cue and _begins("itself", text) and _has("hedges", text)
     return about_itself or (
         _begins("states", text)

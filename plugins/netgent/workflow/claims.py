@@ -52,6 +52,8 @@ def _shown(target: Target) -> Cue:
         return Selected(target.selector)
     if target.nth == 0:
         target = replace(target, nth=None)
+    if is_among(target.phrase.rpartition(" ")[2], "also_places") and not target.quoted:
+        target = replace(target, kind="", label=target.phrase)
     asks = target.label.endswith("?") and target.kind == "field"
     if target.quoted and (target.kind in ("", "text", "message") or asks) and not target.scope:
         texts = tuple(Says(text) for text in dict.fromkeys((target.label, *target.others)))
@@ -130,9 +132,15 @@ class Claims(Phrases):
         return _signed(Says(parts[-1].value, "title"), parts)
 
     def things(self, parts: list[Part]) -> Part:
+        # Which is "my comment", or "the one", no page says.
+        own = re.match(r"(?i)(my|our) ", self.written) and parts[0].value[0].kind == "item"
+        if own or any(target.phrase == "one" for target in parts[0].value):
+            raise UnreadableError
         return Part("things", (parts[0].value, [_shown(target) for target in parts[0].value]))
 
     def including(self, parts: list[Any]) -> Part:
+        if parts[0].phrase == "one":
+            raise UnreadableError
         inner = [_shown(target) for target in role("targets", parts, parts[-1:])]
         return Part("things", ((parts[0],), [_shown(parts[0]), _signed(all_of(inner), parts)]))
 
@@ -160,6 +168,9 @@ class Claims(Phrases):
     def bare(self, parts: list[Any]) -> Cue:
         targets, cues = role("things", parts)
         if not all(target.kind or target.quoted or _is_place(target) for target in targets):
+            raise MisfitError
+        scopes = [target.scope for target in targets if target.scope]
+        if not all(scope.quoted or scope.kind or _is_place(scope) for scope in scopes):
             raise MisfitError
         return _signed(all_of(cues), parts)
 
@@ -215,6 +226,8 @@ class Claims(Phrases):
         text, holder = role("literal", parts), parts[0]
         if holder.kind in ("page", "message", "text"):
             return _signed(Says(text), parts)
+        if holder.kind in ("heading", "button", "link") and not holder.label:
+            return _signed(Shown(replace(holder, phrase=text, label=text, quoted=True)), parts)
         return _signed(Shown(Target(text, text, "text", quoted=True, scope=holder)), parts)
 
     def holds_unquoted(self, parts: list[Any]) -> Cue:

@@ -51,7 +51,11 @@ class Clauses(Acts):
     def _like(self, before: Steps, object_: Target | Part) -> Steps:
         """ "Click Settings, then Quality" leaves out its second verb."""
         last = [step for step in find_all(Tagged, before) if isinstance(step, s.Step)][-1:]
-        if isinstance(object_, Part) and last and isinstance(last[0], s.Press | s.Type):
+        if (
+            isinstance(object_, Part)
+            and last
+            and isinstance(last[0], s.Press | s.Type | s.Navigate)
+        ):
             return [s.Press(object_.value)]
         if not (
             isinstance(object_, Target)
@@ -183,11 +187,7 @@ class Clauses(Acts):
 
     def by_control(self, parts: list[Any]) -> Steps:
         control = first(Target, parts)
-        if (
-            not control
-            or control.kind not in ("button", "icon", "link")
-            or re.search(r"\d", role("aim", parts))
-        ):
+        if not control or control.kind not in ("button", "icon", "link"):
             raise MisfitError
         return [s.Click(control)]
 

@@ -22,6 +22,12 @@ def _place_in_list(nth: int | None) -> str:
     return "" if nth is None else _ORDINALS.get(nth, f"number {nth}")
 
 
+def _kind_word(target: c.Target) -> str:
+    if target.kind == "menu" and not (target.label or target.scope):
+        return target.phrase.lower()
+    return target.noun if target.kind in ("item", "message") else target.kind
+
+
 def describe_target(target: c.Target) -> str:
     if target.selector:
         return (
@@ -47,7 +53,7 @@ def describe_target(target: c.Target) -> str:
             for name in (target.label, *target.others)[not target.quoted and bool(target.others) :]
             if name
         ),
-        target.noun if target.kind in ("item", "message") else target.kind,
+        _kind_word(target),
         f"({target.noun})" if target.noun and target.kind not in ("item", "message") else "",
         f'starting "{target.starts}"' if target.starts else "",
         f'ending "{target.ends}"' if target.ends else "",

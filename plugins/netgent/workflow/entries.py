@@ -195,6 +195,9 @@ class Entries(Motions):
 
     def press(self, parts: list[Any]) -> Steps:
         keys = parts[0].value
+        # "Press the X" is more often a button.
+        if re.search(r"(?i)\bthe \w$", self.written):
+            raise MisfitError
         if "button" in self.written.lower() and (len(keys) == 1 or "arrow" in keys.lower()):
             raise MisfitError
         return [s.Press(keys, first(Target, parts))]

@@ -46,6 +46,9 @@ class Extracts(Entries):
             subject, most=most, fields=("text",) * (whole and "text" not in fields) + fields
         )
 
+    def by_item(self, parts: list[Part]) -> s.Extract:
+        return self.records(parts[::-1])
+
     def name(self, parts: list[Part]) -> Part:
         if any(is_among(part.value, "formats") for part in parts):
             raise UnreadableError

@@ -25,6 +25,8 @@ def _slide(target: Target, where: Part) -> s.Slide:
 class Motions(Claims):
     def surface(self, parts: list[Any]) -> Part:
         """Only the page itself is scrolled, so a sentence about one of its panels is left open."""
+        if re.search(r"\d", self.written):
+            raise MisfitError
         panel = meant("kind", parts) in _PANELS or re.search(r"(?i)\b(row|chat)$", self.written)
         return Part("panel" if panel else "surface", self.written)
 

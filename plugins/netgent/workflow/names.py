@@ -41,7 +41,8 @@ class Names(Amounts):
         text, words = self.written, self.written.lower().split()
         unnamed = _LONGEST_OPENING if text[0].isupper() else _LONGEST_DESCRIPTION
         amount = re.search(rf"%|\d ?({'|'.join(lexicon().meanings['unit'])})\b", text.lower())
-        acts = any(word in lexicon().sets["strong_verbs"] for word in text.split())
+        verbs = (*lexicon().sets["strong_verbs"], *lexicon().sets["participles"])
+        acts = any(word in verbs for word in text.split())
         introduces = words[1:] and words[0] in lexicon().words["named"]
         if (
             amount
@@ -58,6 +59,11 @@ class Names(Amounts):
         unsure = not text[0].isupper() or re.search(" (and|or|&) [a-z]", text)
         loose = roles("conjoined", parts) and unsure
         return Part("loose" if loose else "label", text)
+
+    def titled(self, parts: list[Part]) -> Part:
+        if parts[0].role != "label" or not (self.written[0].isupper() and self.sentence.cased):
+            raise MisfitError
+        return Part("name", self.written)
 
     def either(self, parts: list[Part]) -> Part:
         return Part("label", " or ".join(part.value for part in parts))

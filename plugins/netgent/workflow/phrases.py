@@ -59,6 +59,12 @@ class Phrases(Names):
             raise MisfitError
         if not word and re.search(r"\b[a-z]{2,}[^e]ed$", described) and not described[0].isupper():
             raise MisfitError
+        # In "Watch this page", the last word is part of the name.
+        unfinished = is_among(described.rpartition(" ")[2], "small") and described[0].isupper()
+        if unfinished and kind in ("page", "item") and name is None and nth is None:
+            return Target(self.written, self.written)
+        if word and not described and name is None and is_among(word, "pictures"):
+            described = word.lower()
         looks, _, rest = described.partition(" ")
         if looks in lexicon().words["looks"] and rest[:1].isupper():
             described = rest
@@ -131,7 +137,8 @@ class Phrases(Names):
         if joint == "of" and is_among(thing.phrase, "collections") and scope.phrase.endswith("s"):
             return replace(scope, every=True)
         plain = thing.nth is None and not thing.label and scope.nth is None
-        if plain and thing.kind in _NAMED_BY_PURPOSE and joint in ("of", "for"):
+        by_name = thing.kind in ("button", "link") and self.is_name(scope.phrase) and joint == "of"
+        if plain and (by_name or thing.kind in _NAMED_BY_PURPOSE) and joint in ("of", "for"):
             name = scope.label if scope.quoted else scope.phrase
             return replace(thing, label=name, quoted=scope.quoted, phrase=name, scope=scope.scope)
         return None

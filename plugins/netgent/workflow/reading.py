@@ -84,7 +84,7 @@ def joined(before: s.Step | None, step: s.Step) -> tuple[s.Step, ...]:
     # Enter after an address is for the address bar, which going there has pressed.
     if (isinstance(before, s.Navigate) and step == s.Press("Enter")) or before == step == s.Stop():
         return (before,)
-    clicked = before.target if isinstance(before, s.Click) else None
+    clicked = before.target if isinstance(before, s.Click | s.Scroll) else None
     if clicked and clicked.kind == "field" and isinstance(step, s.Type) and step.target.guessed:
         return before, replace(step, target=clicked)
     return before, step

@@ -145,7 +145,7 @@ class Sentence:
         sets, word = lexicon().sets, chunk.lower().rstrip("?!")
         if "URL" in shapes and "FILE" not in shapes:
             return
-        if word not in sets["deciding"] and "{{" not in chunk:
+        if word not in sets["deciding"] and "{{" not in chunk and "FILE" not in shapes:
             yield "FREE"
         capital = chunk[0].isupper()
         if re.search(r"(n't|'ve|'ll|'re|'d)$", word) and (first or not capital):
