@@ -1,5 +1,6 @@
 import json
 import subprocess
+import sys
 from pathlib import Path
 
 import polars as pl
@@ -7,6 +8,7 @@ import pytest
 
 from netgent.datasets.recipe import Recipe
 from netgent.datasets.splits import held_out
+from netgent.network.conditions import parse_condition
 from netgent.pipeline.features import extract_features
 from netgent.traces.catalog import find_traces
 from netgent.traces.store import open_store
@@ -101,3 +103,19 @@ def test_a_kept_har_and_video_show_no_secret(project):
     pixels = subprocess.check_output([*dots, "-f", "rawvideo", "-"])
     colours = {tuple(v > 128 for v in pixels[n : n + 3]) for n in range(0, len(pixels), 3)}
     assert colours == {(True, True, True), (False, False, True)}
+
+
+@pytest.mark.slow
+def test_another_workflow_can_be_the_cross_traffic(project, monkeypatch):
+    project.site.pages |= {"/": "<h1>Own</h1>", "/other": "<h1>Other</h1>" + "word " * 20_000}
+    project.steps("Go to /other", "Reload every 0.5 seconds for {{s}} seconds", s="1").made()
+    other = project.path.rename(project.folder / "other.yaml")
+    other.write_text(f"app: flow\n{other.read_text()}")
+    project.steps("Wait 8 seconds").made()
+    netgent, before = Path(sys.executable).with_name("netgent"), project.site.visits("/other")
+    monkeypatch.setenv("NETGENT_HOME", project.env["NETGENT_HOME"])
+    monkeypatch.setenv("NETGENT_CROSS_OTHER", f"{netgent} replay {other} --set s=300 --no-capture")
+    report = project.replay(capture=True, condition=parse_condition("down=20Mbit,cross=other"))
+    [trace] = traces(project)
+    assert (report.ok, project.site.visits("/other") > before) == (True, True), report.reason
+    assert trace.link.cross_bytes > 100_000 > trace.capture.bytes

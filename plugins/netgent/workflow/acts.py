@@ -211,7 +211,7 @@ class Acts(Extracts):
         if thing.scope and not (particular or self.is_name(thing.label) or thing.kind == "item"):
             noun = thing.label or thing.kind
             return [s.Click(Target(f"{verb} {noun}", verb, noun=noun, scope=thing.scope))]
-        particular = particular or thing.scope
+        particular = particular or bool(thing.scope)
         if particular or (self.is_name(thing.label) and self.sentence.cased):
             return [s.Click(Target(f"{verb} {thing.phrase}", verb, scope=thing))]
         return [
