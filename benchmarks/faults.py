@@ -143,8 +143,8 @@ def corruption_trial(study: Study, number: int) -> Iterator[str]:
     chance, settings = Random(number), Settings.from_env(study.env)
     [trace] = (each for each in find_traces(open_store(settings.store)) if each.valid)
     files = sorted(path for path in study.home.rglob("*") if path.is_file())
-    # Successive trials take the files in turn.
-    path = files[number // len(KINDS) * 7 % len(files)]
+    # Successive trials take the files in turn, in an order that mixes their kinds.
+    path = Random(0).sample(files, len(files))[number // len(KINDS) % len(files)]
     whole = path.read_bytes()
     corrupt(path, chance)
     yield from (shown := Command(study, {}, "runs", trace.run_id)).finish()

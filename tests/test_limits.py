@@ -10,7 +10,9 @@ import pytest
 
 from netgent.pcap.writer import ETHERNET, pcap_header, pcap_packet, pcapng_header
 from tests.pcap.frames import CLIENT, SERVER, ethernet, udp
+from tests.sites import project_fixture
 
+project = pytest.fixture(project_fixture)
 CAPPED = ("prlimit", f"--data={1 << 30}", "--cpu=10", Path(sys.executable).with_name("netgent"))
 START = "start: https://example.org\n"
 FLOW = START + "params: {q: a}\nsteps: Search for {{q}}\n"
@@ -68,6 +70,7 @@ def test_a_workflow_past_a_limit_is_refused(netgent, limit):
     assert (status, message in said) == (2, True), said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("limit", CAMPAIGNS)
 def test_a_campaign_past_a_limit_is_refused(netgent, limit):
     text, rows, message = CAMPAIGNS[limit]
@@ -77,12 +80,15 @@ def test_a_campaign_past_a_limit_is_refused(netgent, limit):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("piece", ["a 'a ", 'a "a', "(a ", "a, ", "{{a", "1. ", "a" + " " * 50_000])
+@pytest.mark.parametrize(
+    "piece", ["a 'a ", 'a "a', "(a ", "a ", ".", "1. ", "a" + " " * 50_000], ids=lambda p: p[:5]
+)
 def test_a_sentence_as_long_as_a_file_ends_in_time(netgent, piece):
-    text = f"{START}steps: >\n  {piece * (250_000 // len(piece))}"
+    text = f"{START}steps: >\n  ({piece * (250_000 // len(piece))}x"
     assert netgent("compile", "flow.yaml", flow_yaml=text)[0] in (0, 2)
 
 
+@pytest.mark.slow
 def test_a_run_of_over_a_week_is_refused_before_it_starts(netgent):
     status, said = netgent("synthesize", "flow.yaml", flow_yaml=START + "steps: Wait 169 hours")
     assert (status, "over a week" in said) == (2, True), said
@@ -101,3 +107,10 @@ def test_a_capture_cannot_ask_for_memory_by_its_lengths_or_times(netgent):
     )
     status, said = netgent(*features, "--windows", "windows.parquet", a_pcap=years_apart)
     assert (status, "windows" in said) == (2, True), said
+
+
+@pytest.mark.slow
+def test_a_page_of_too_many_elements_fails_the_run(project):
+    project.site.pages["/"] = "<button>Go</button>" + "<i></i>" * 200_001
+    report = project.steps("Click Go").synthesize()
+    assert (report.outcome, "200,000 elements" in report.reason) == ("failed", True)

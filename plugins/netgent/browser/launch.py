@@ -3,7 +3,6 @@
 import os
 import shlex
 import shutil
-import signal
 import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from netgent.browser.processes import watched
 from netgent.errors import InputError, NetgentError
 from netgent.network.scratch import scratch_folder
 from netgent.workflow.file import BrowserSettings
@@ -40,7 +40,7 @@ _SILENCED_FEATURES = (
 _INHERITED = ("PATH", "HOME", "LANG", "TZ", "DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR")
 # Chromium heeds only the last --disable-features, so ours are added to Playwright's.
 _WRAPPER = """#!/bin/sh
-echo $$ > "$TMPDIR/pid" || exit
+echo $$ $PPID > "$TMPDIR/pid" || exit
 for flag; do
     shift
     case $flag in
@@ -128,27 +128,21 @@ def fresh_browser(launch: Launch) -> "Iterator[Tab]":
         except Error as error:
             said = [line for line in error.message.splitlines() if "[err]" in line]
             # One that was killed, as for want of memory, may well start the next time.
-            killed = "signal=SIGKILL" in error.message or "<launched>" not in error.message
-            raise (NetgentError if killed else InputError)(
+            if "signal=SIGKILL" in error.message:
+                raise NetgentError("The browser was killed as it started.") from None
+            raise (InputError if "<launched>" in error.message else NetgentError)(
                 f"The browser did not start: {(said or [error.message])[0].strip()[:300]}\n"
                 f"  {_DOCTOR}"
             ) from None
         try:
-            process = os.open(f"/proc/{(pid := int(pid_file.read_text()))}", os.O_RDONLY)
+            process = stack.enter_context(watched(*map(int, pid_file.read_text().split())))
         except FileNotFoundError:
             raise NetgentError("The browser died as it started.") from None
-        stack.callback(os.close, process)
 
         @stack.callback
         def close() -> None:
             with suppress(Error):
                 browser.close()
-
-        def kill() -> None:
-            with suppress(ProcessLookupError, FileNotFoundError):
-                # This fails once the browser is gone, even if another process has taken its id.
-                os.stat("stat", dir_fd=process)
-                os.kill(pid, signal.SIGKILL)
 
         width, height = settings.viewport
         try:
@@ -159,7 +153,7 @@ def fresh_browser(launch: Launch) -> "Iterator[Tab]":
                 record_har_path=launch.har,
                 record_har_content="omit" if launch.har else None,
             )
-            tab = Tab(context, browser.version, settings.viewport, kill)
+            tab = Tab(context, browser.version, settings.viewport, process.kill)
         except Error as error:
             said_first = error.message.splitlines()[0]
             raise NetgentError(f"The browser died as it started: {said_first}") from None
