@@ -71,6 +71,8 @@ class Round:
     def fill(self, slot: Slot) -> RunReport | None:
         """Makes one attempt, unless the slot is filled or its target has been stopped."""
         ledger, plan, target = self.ledger, self.ledger.plan, slot.cell.target
+        if ledger.record(slot).filled:
+            return None
         # The lease makes a retry wait for an earlier try that is still alive somewhere.
         with lease(ledger.store, f"slot {plan.campaign} {plan.period} {slot.id}"):
             record = ledger.record(slot)
