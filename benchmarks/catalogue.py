@@ -4,6 +4,7 @@ Then a model is trained on the traces to tell the five categories apart.
 """
 
 import argparse
+import shutil
 import sys
 import tempfile
 from collections import defaultdict
@@ -25,7 +26,8 @@ from netgent.pipeline.datasets import build_dataset
 from netgent.pipeline.features import extract_features
 from netgent.pipeline.train import train_model
 from netgent.settings import Settings
-from netgent.traces.catalog import Selection
+from netgent.traces.catalog import Selection, trace_keys
+from netgent.traces.store import open_store
 from netgent.workflow.file import load_workflow
 
 CATEGORIES = ("video-on-demand", "live-streaming", "conferencing", "social", "scraping")
@@ -45,11 +47,19 @@ def kept_trial(home: Path, workflow: Path) -> Trial | None:
     return msgspec.json.decode(file.read_bytes(), type=Trial) if file.exists() else None
 
 
+def forget_traces(home: Path, workflow: Path) -> None:
+    """Those of an interrupted trial would be trained on while their app is held out."""
+    store = open_store(Settings.from_env({"NETGENT_HOME": str(home)}).store)
+    for key in list(trace_keys(store, Selection(workflow=(workflow.stem,)))):
+        shutil.rmtree(store.uri(key))
+
+
 def try_app(workflows: list[Path], home: Path, runs: int) -> None:
     """One after another, so that all that the app sees belongs to one run."""
     app, version = find_app(app_of(workflows[0]))
     with app.start(home, version, None) as site:
         for path in workflows:
+            forget_traces(home, path)
             trial = try_workflow(path, CASES[path.stem], site, home, runs)
             result_file(home, path).write_bytes(msgspec.json.encode(trial))
             print(f"{path.stem}:", *trial.problems or ["ok"], file=sys.stderr, flush=True)

@@ -1,7 +1,7 @@
 app: mediamtx
 category: live-streaming
 start: "{{base_url}}/studio/publish"
-params: {base_url: "http://127.0.0.1:8080"}
+params: {base_url: "http://127.0.0.1:8081"}
 steps:
   - Select "screen" as the video device
   - Select "none" as the audio device

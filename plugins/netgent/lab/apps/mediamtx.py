@@ -93,7 +93,8 @@ def _noting_peers(app: MediaMtx) -> Iterator[None]:
 @contextmanager
 def mediamtx(home: Path, version: str | None = None, port: int | None = None) -> Iterator[MediaMtx]:
     installed = VERSIONS[common.choose_version(VERSIONS, version)].folder()
-    app, rtsp_port = MediaMtx(port or free_port(), free_port(), free_port()), free_port()
+    hls_port, webrtc_port = (port, port + 1) if port else (free_port(), free_port())
+    app, rtsp_port = MediaMtx(hls_port, webrtc_port, free_port()), free_port()
     rtsp = f"-c copy -rtsp_transport tcp -f rtsp rtsp://{LOOPBACK}:{rtsp_port}"
     feed = ffmpeg_command(
         *map(on_air, HEIGHTS), *(f"{streams} {rtsp}/{name}" for name, streams in CHANNELS.items())
