@@ -20,7 +20,7 @@ from netgent.lab import demo
 from netgent.lab.processes import free_port
 from netgent.lab.s3 import s3_server
 from netgent.pipeline.ledger import read_document
-from netgent.pipeline.report import write_report
+from netgent.pipeline.report import summaries, write_report
 from netgent.settings import Settings
 from netgent.traces.catalog import find_traces
 from netgent.traces.store import Store, open_store
@@ -54,7 +54,7 @@ def run_demo(parent: Path, progress: Progress) -> Iterator[Demo]:
             progress("Starting Airflow")
             with local_airflow(project, home, free_port()) as airflow:
                 progress(f"Airflow is at {airflow.url}. {airflow.how_to_sign_in}")
-                summary_uri, dataset, model = _run_dags(airflow, home, progress)
+                summary_uri, dataset, model = _run_dags(airflow, store, home, progress)
                 summary = read_document(store, summary_uri, Summary)
                 traces = find_traces(store, workflow=demo.WATCHING)
                 runs = [(trace.start_s, trace.end_s) for trace in traces if trace.valid]
@@ -81,7 +81,9 @@ def _project(folder: Path) -> Path:
     return folder
 
 
-def _run_dags(airflow: Client, home: Path, progress: Progress) -> tuple[str, str, str]:
+def _run_dags(
+    airflow: Client, store: Store, home: Path, progress: Progress
+) -> tuple[str, str, str]:
     def follow(dag_id: str, run_id: str) -> str:
         shown = set()
 
@@ -97,7 +99,9 @@ def _run_dags(airflow: Client, home: Path, progress: Progress) -> tuple[str, str
         progress(f"Running {dag_id}")
         if airflow.wait(look, f"{dag_id} to end", _LONGEST_DAG_RUN_S) != "success":
             logs = home / f"airflow/logs/dag_id={dag_id}"
-            raise NetgentError(f"The DAG {dag_id} failed. Its tasks' logs are in {logs}")
+            why = [line for each in summaries(store, demo.CAMPAIGN) for line in each.shortfalls]
+            failed = f"The DAG {dag_id} failed. Its tasks' logs are in {logs}"
+            raise NetgentError("\n".join([*why, failed]))
         return run_id
 
     collection = campaign_dag_id(demo.CAMPAIGN)

@@ -51,18 +51,20 @@ def _page(settings: Settings, store: Store, subject: str | None) -> tuple[str, s
             dataset = load_dataset(subject)
             facts = {"recipe": dataset.recipe, "audit": dataset.audit}
             return f"datasets/{folder}", page("model", uri=subject, scores=None, **facts)
-    elif keys := list(store.keys(f"campaigns/{path_safe(subject)}/")):
+    elif any(store.keys(f"campaigns/{path_safe(subject)}/")):
         runs = list_runs(settings, Selection(labels={"campaign": subject}))
-        html = campaign_page(f"Campaign {subject}", runs, _summaries(store, keys))
+        html = campaign_page(f"Campaign {subject}", runs, summaries(store, subject))
         return f"campaigns/{path_safe(subject)}", html
     run = find_run(store, subject)
     return f"runs/{path_safe(run.run_id)}", run_page(store, run)
 
 
-def _summaries(store: Store, keys: list[str]) -> list[Summary]:
+def summaries(store: Store, campaign: str) -> list[Summary]:
     """Of each period, the summary that got furthest."""
-    keys = [key for key in keys if key.endswith("/summary.json")]
+    keys = [
+        k for k in store.keys(f"campaigns/{path_safe(campaign)}/") if k.endswith("/summary.json")
+    ]
     found = (load_if_sound(store, key, Summary, version=FORMAT) for key in keys)
-    summaries = sorted(filter(None, found), key=lambda summary: len(summary.traces))
-    latest = {summary.period: summary for summary in summaries}
+    by_progress = sorted(filter(None, found), key=lambda summary: len(summary.traces))
+    latest = {summary.period: summary for summary in by_progress}
     return [latest[period] for period in sorted(latest)]
