@@ -80,7 +80,8 @@ def test_a_secret_that_the_page_echoes_reaches_no_file_output_prompt_or_argument
     pages = [watched(project, "report", *subject) for subject in ([], *([r["uri"]] for r in runs))]
     states = watched(project, "states", "list", "--json")
 
-    assert (good[0], drifted[0], {page[0] for page in pages}) == (0, 1, {0}), (good[1], drifted[1])
+    assert [run["outcome"] for run in runs] == ["completed", "drifted"], (good[1], drifted[1])
+    assert {page[0] for page in pages} == {0}
     assert prompts and "chrom" in str(good[2])
     places = {str(path): path.read_bytes() for path in project.stored()}
     places["output, arguments and prompts"] = repr((good, drifted, states, prompts)).encode()
@@ -169,10 +170,10 @@ def test_chromium_keeps_its_sandbox_for_an_ordinary_user(project):
     project.site.pages["/"] = note("Go", "/go")
     project.steps("Click Go", "Wait 1 second").made()
     as_user = ("unshare", "--map-user=1000", "--map-group=1000")
-    status, said, seen = watched(project, "replay", project.path, prefix=as_user, look=look)
+    _, said, seen = watched(project, "replay", project.path, prefix=as_user, look=look)
     ours = len(look(psutil.Process())[1])
 
-    assert status == 0, said
+    assert "Outcome: completed" in said
     assert not any("--no-sandbox" in line for line, _ in seen)
     assert {len(ids) > ours for line, ids in seen if "--type=renderer" in line} == {True}
 

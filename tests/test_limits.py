@@ -32,6 +32,7 @@ WORKFLOWS = {
     "visits": (START + "states: [{when: x, end: yes, max_visits: 100001}]", "100000"),
     "participants": (FLOW + "participants: 17", "16"),
 }
+EVERY_TIME = ("size", "aliases", "states")
 VERSIONS = "versions:\n  flow:\n" + "".join(f"    v{n}: {{q: q{n}}}\n" for n in range(2000))
 CAMPAIGNS = {
     "cells": (VERSIONS + "conditions: [dsl, 3g, 4g, cable, fibre, satellite]", "", "10,000 cells"),
@@ -63,7 +64,9 @@ def netgent(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("limit", WORKFLOWS)
+@pytest.mark.parametrize(
+    "limit", [pytest.param(n, marks=[] if n in EVERY_TIME else pytest.mark.slow) for n in WORKFLOWS]
+)
 def test_a_workflow_past_a_limit_is_refused(netgent, limit):
     text, message = WORKFLOWS[limit]
     status, said = netgent("compile", "flow.yaml", flow_yaml=text)

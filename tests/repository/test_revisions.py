@@ -116,3 +116,15 @@ def test_the_command_lists_diffs_pins_rolls_back_prunes_exports_and_imports(url,
     assert in_use() == [old.id]
     assert "Deleted 1" in states("prune")
     assert new.id[:10] not in states("list")
+
+
+@pytest.mark.parametrize(
+    "harm", [lambda data: data[:9000], lambda data: data.replace(b"Go", bytes(2))]
+)
+def test_a_damaged_repository_says_so(tmp_path, harm):
+    url = f"sqlite:///{(path := tmp_path / 'states.db')}"
+    with open_repository(url) as repository:
+        repository.save([revision("Pay")])
+    path.write_bytes(harm(path.read_bytes()))
+    with pytest.raises(InputError, match=r"[Rr]estore"), open_repository(url) as repository:
+        repository.revisions()
