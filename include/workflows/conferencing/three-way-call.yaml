@@ -6,6 +6,7 @@ participants:
   - {name: Ada, left: Bo, right: Cy}
   - {name: Bo, left: Cy, right: Ada}
   - {name: Cy, left: Ada, right: Bo}
+browser: {viewport: 640x480}   # Three browsers paint this on one machine.
 steps:
   - Click Start
   - Type {{name}} into the display name field and join the room
