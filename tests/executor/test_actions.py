@@ -213,3 +213,14 @@ def test_an_optional_step_that_comes_late_is_still_taken(project):
         {note("Buy", "/buy")}{popup}"""
     project.steps("If a popup appears, close it", "Click Browse", "Click Buy")
     assert [path for path, _ in twice(project)] == ["/no", "/buy"]
+
+
+@pytest.mark.slow
+def test_a_panel_is_scrolled_and_not_the_page(project):
+    def panel(name):
+        return f"""<div><h2>{name}</h2><div style="height:90px;overflow:auto"
+            onscroll="fetch('/{name}',{{method:'POST'}})"><p style=height:900px>Text</div></div>"""
+
+    project.site.pages["/"] = panel("People") + panel("Chat") + "<p style=height:3000px>More"
+    project.steps("Scroll the chat panel to the bottom").made()
+    assert set(project.site.posts()) == {"/Chat"}

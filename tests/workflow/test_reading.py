@@ -86,7 +86,7 @@ def test_a_cue_is_read(sentence, meaning):
         "Click Save (only if the form has changed)",
         "Enter credentials",
         "Click it",
-        "Scroll the chat panel up",
+        "Read the chat for a minute",
         "Delete each of the first 3 posts",
         "Go to Sports on example.org",
         "Click Play and relax",

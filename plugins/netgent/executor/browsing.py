@@ -1,10 +1,12 @@
-"""Moves about: between pages, down a page, and through a list's pages to read it."""
+"""Moves about: between pages, and down a page or one of its panels."""
 
 import time
+from typing import Any
 from urllib.parse import urljoin
 
 from netgent.executor.ending import RunEnded
 from netgent.executor.run import Run
+from netgent.states.page import Element
 from netgent.states.run import Outcome
 from netgent.workflow import steps as s
 from netgent.workflow.file import is_web_address
@@ -44,19 +46,21 @@ def _is_harmless(problem: str) -> bool:
     return "interrupted by another navigation" in problem or "Download is starting" in problem
 
 
-def scroll(run: Run, step: s.Scroll) -> None:
+def scroll(run: Run, step: s.Scroll, panel: Element | None = None) -> None:
     amount, began = float(step.amount), time.monotonic()
     sideways = step.direction in ("left", "right")
     sign = -1 if step.direction in ("up", "left") else 1
     axis = "left" if sideways else "top"
     run.until_quiet()
-    if not (at := run.tab.command("scrolled")):
-        raise RunEnded(Outcome.DRIFTED, "there is no page to scroll.")
+    if panel:
+        run.hands.reveal(panel)
+    if not (at := _position(run, panel)):
+        raise RunEnded(Outcome.DRIFTED, f"nothing scrolls in the {panel or 'page'}.")
     screen = 0.9 * at["width" if sideways else "height"]
     if step.unit == "seconds":
         while time.monotonic() - began < amount:
             distance, gap_s = run.plan.pace.scroll(screen)
-            _wheel(run, axis, sign * distance)
+            _wheel(run, panel, axis, sign * distance)
             run.linger(min(max(gap_s, _FEED_GAP_S), amount - (time.monotonic() - began)))
         return
     left = sign * amount * (screen if step.unit == "screens" else 1)
@@ -65,16 +69,20 @@ def scroll(run: Run, step: s.Scroll) -> None:
     while abs(left) >= 1:
         distance, gap_s = run.plan.pace.scroll(screen)
         distance = min(distance, abs(left)) * (1 if left > 0 else -1)
-        if not _wheel(run, axis, distance):
+        if not _wheel(run, panel, axis, distance):
             break
         left -= distance
         run.linger(gap_s)
     run.until_quiet()
 
 
-def _wheel(run: Run, axis: str, distance: float) -> bool:
+def _position(run: Run, panel: Element | None) -> dict[str, Any]:
+    return run.tab.command("scrolled", *((panel.id, panel.frame) if panel else ())) or {}
+
+
+def _wheel(run: Run, panel: Element | None, axis: str, distance: float) -> bool:
     """False at the edge of the page."""
-    if not (at := run.tab.command("scrolled")):
+    if not (at := _position(run, panel)):
         return False
     room = at[axis] if distance < 0 else at["most" if axis == "top" else "widest"] - at[axis]
     if room < 2:
@@ -83,6 +91,6 @@ def _wheel(run: Run, axis: str, distance: float) -> bool:
     for _ in run.looks():
         run.hands.wheel(at["centre"], *((0, distance) if axis == "top" else (distance, 0)))
         for _ in run.looks(0.5, alone=True):
-            if (run.tab.command("scrolled") or {}).get(axis) != at[axis]:
+            if _position(run, panel).get(axis) != at[axis]:
                 return True
     raise RunEnded(Outcome.FAILED, "the page does not scroll.")

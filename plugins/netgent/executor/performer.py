@@ -228,6 +228,9 @@ class Performer:
                 return self._sliders.seek(step, element)
             case s.Slide():
                 return self._sliders.set(step, element)
+            case s.Scroll() if step.panel:
+                browsing.scroll(run, step, element)
+                return True
             case s.Scroll():
                 return run.hands.reveal(element)
         return controls.click(element)

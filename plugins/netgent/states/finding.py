@@ -63,11 +63,7 @@ def in_order(elements: Sequence[Element], page: Page) -> list[Element]:
 def find(target: Target, purpose: Purpose, page: Page, focus: Focus = NO_FOCUS) -> Candidate | None:
     """The element that the target surely means."""
     counted = target.nth is not None or target.every
-    bare = target.kind == "item" and not (counted or target.label)
-    if bare and purpose == "tick":
-        # "Turn off the video" means a switch called Video, and never the video itself.
-        return find(replace(target, label=target.noun, kind="", noun=""), purpose, page, focus)
-    if bare and purpose in ("click", "choose"):
+    if target.kind == "item" and not (counted or target.label) and purpose in ("click", "choose"):
         # "Open the profile" most likely means a control called Profile.
         called = leader(
             rank(Target(target.noun, target.noun, scope=target.scope), purpose, page, focus)

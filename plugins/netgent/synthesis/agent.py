@@ -250,7 +250,7 @@ def _tie(action: Action, element: Element, scene: Scene) -> Action | None:
     elif not set(placeholders(target)) <= set(placeholders(locator)):
         # It would be this same element whatever the parameter's value.
         return None
-    return replace(action, locator=locator, likeness=likeness_of(element, scene.page))
+    return replace(action, locator=locator, likeness=likeness_of(element, scene.page, scene.mask))
 
 
 def _typed(

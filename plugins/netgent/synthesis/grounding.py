@@ -1,6 +1,6 @@
 """Ties a step to an element of a page, by the sure local means alone. It touches no browser."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -22,6 +22,7 @@ class Scene:
     page: Page
     focus: Focus
     params: Mapping[str, str]
+    mask: Callable[[str], str] = str
 
     def find(self, written: Target, purpose: Purpose) -> Candidate | None:
         target = fill(written, self.params)
@@ -67,7 +68,7 @@ def tied(action: Action, written: Target, found: Candidate, scene: Scene) -> Act
         locator = exactly(element, purpose, scene) if fixed else None
     if locator is None:
         return None
-    return replace(action, locator=locator, likeness=likeness_of(element, scene.page))
+    return replace(action, locator=locator, likeness=likeness_of(element, scene.page, scene.mask))
 
 
 def exactly(

@@ -217,7 +217,7 @@ class Synthesizer:
         return {r.name for r in following if words_fit(r, page, run.focus)}
 
     def acquainted(self, action: Action, element: Element, run: Run) -> Action:
-        return replace(action, likeness=likeness_of(element, run.sight.page))
+        return replace(action, likeness=likeness_of(element, run.sight.page, run.plan.secrets.mask))
 
     def pursue(self, action: Action, run: Run, perform: Perform) -> Action:
         if self._agent is None:

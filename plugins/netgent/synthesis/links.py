@@ -63,5 +63,7 @@ def follow_likely_link(
             perform(Action(Travel("back")))
             run.until_quiet()
         if arrived:
-            return replace(action, locator=way.locator, likeness=likeness_of(link, page))
+            return replace(
+                action, locator=way.locator, likeness=likeness_of(link, page, run.plan.secrets.mask)
+            )
     return None

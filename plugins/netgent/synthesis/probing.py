@@ -24,7 +24,7 @@ _OPENING_S = 0.25
 
 
 def scene_of(run: Run) -> Scene:
-    return Scene(run.sight.page, run.focus, run.plan.params)
+    return Scene(run.sight.page, run.focus, run.plan.params, run.plan.secrets.mask)
 
 
 def _only_opens(element: Element) -> bool:

@@ -1,6 +1,7 @@
 """Knows an element again after a redesign, by many properties at once, as Similo does."""
 
 import math
+from collections.abc import Callable
 from difflib import SequenceMatcher
 
 from msgspec.structs import replace
@@ -22,9 +23,12 @@ def _known_as(element: Element) -> str:
     return f"{element.role} {plain(element.name)[:60]}"
 
 
-def likeness_of(element: Element, page: Page) -> Likeness:
+def likeness_of(element: Element, page: Page, mask: Callable[[str], str]) -> Likeness:
+    """Names are masked first, since a secret cannot be known again once it is cut and folded."""
     nearest = sorted(page.with_role(*CONTROLS), key=lambda other: -element.shared_depth(other))
-    names = dict.fromkeys(_known_as(other) for other in nearest if other.name)
+    names = dict.fromkeys(
+        _known_as(replace(other, name=mask(other.name))) for other in nearest if other.name
+    )
     names.pop(_known_as(element), None)
     kept = Element(
         0,

@@ -46,7 +46,9 @@ class Compiled(Struct, frozen=True):
         """The start of a message about a state or one of its steps, counted from 1."""
         if state not in self.lines:
             return str(self.workflow.path)
-        place = f'{self.workflow.path}:{self.lines[state][step or 0]}: state "{state}"'
+        # A program from an earlier release may have read a sentence as more steps.
+        line = self.lines[state][: (step or 0) + 1][-1]
+        place = f'{self.workflow.path}:{line}: state "{state}"'
         return f"{place}, step {step}" if step else place
 
 

@@ -124,9 +124,11 @@ def describe_step(step: s.Step) -> str:
             return f"{'tick' if on else 'untick'} {target}"
         case s.Upload(file):
             return f'upload "{file}" to {target}'
+        case s.Scroll() if step.target:
+            return f"scroll to {target}"
         case s.Scroll(direction, amount, unit):
-            whither = "to" if target or unit == "fraction" else direction
-            return f"scroll {whither} {target or _amount(amount, unit)}"
+            whither = "to" if unit == "fraction" else direction
+            return f"scroll {whither} {_amount(amount, unit)}" + f" within {target}" * bool(target)
         case s.Slide(_, amount, unit, relative):
             return f"slide {target} {'by' if relative else 'to'} {_amount(amount, unit)}"
         case s.Watch(seconds):

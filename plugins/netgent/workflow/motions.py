@@ -24,15 +24,18 @@ def _slide(target: Target, where: Part) -> s.Slide:
 
 class Motions(Claims):
     def surface(self, parts: list[Any]) -> Part:
-        """Only the page itself is scrolled, so a sentence about one of its panels is left open."""
         if re.search(r"\d", self.written):
             raise MisfitError
         panel = meant("kind", parts) in _PANELS or re.search(r"(?i)\b(row|chat)$", self.written)
-        return Part("panel" if panel else "surface", self.written)
+        if not panel:
+            return Part("surface", self.written)
+        *names, last = re.sub(r"(?i)^(the|this) ", "", self.written).split()
+        label = " ".join(names) or ("" if meant("kind", parts) in ("dialog", "menu") else last)
+        return Part(
+            "panel", Target(" ".join([*names, last]), label, "" if label else meant("kind", parts))
+        )
 
     def _direction(self, parts: list[Any]) -> Any:
-        if role("panel", parts):
-            raise UnreadableError
         return meant("direction", parts) or "down"
 
     def extent(self, parts: list[Any]) -> Part:
@@ -48,17 +51,18 @@ class Motions(Claims):
         sideways = self._direction(parts) in ("left", "right")
         if re.search(r"(?i)\bto\b", self.written) and not sideways:
             raise MisfitError
-        return [s.Scroll(self._direction(parts), *role("extent", parts, ()))]
+        scroll = s.Scroll(self._direction(parts), *role("extent", parts, ()))
+        return [replace(scroll, panel=role("panel", parts))]
 
     def scroll_share(self, parts: list[Any]) -> Steps:
-        self._direction(parts)
         text = self.written.lower()
         ends = [s.Amount(float(way == "down")) for way in roles("utmost", parts)]
         if not re.search(r"scroll|swipe|\b(top|bottom)\b", text) or " by " in text:
             raise MisfitError
         if len({*ends, *roles("fraction", parts)}) > 1 or re.search(r"\b(left|right)\b", text):
             raise UnreadableError
-        return [s.Scroll(amount=role("fraction", parts) or ends[0], unit="fraction")]
+        amount = role("fraction", parts) or ends[0]
+        return [s.Scroll(amount=amount, unit="fraction", panel=role("panel", parts))]
 
     def scroll_to(self, parts: list[Any]) -> Steps:
         purpose = not parts[-1].quoted and re.search(r"(?i)\bto (?!the )(\w+) \w", self.written)
@@ -71,7 +75,11 @@ class Motions(Claims):
     def browse(self, parts: list[Any]) -> Steps:
         if role("seconds", parts).most and " for " not in self.written.lower():
             raise MisfitError
-        return [s.Scroll(self._direction(parts), role("seconds", parts), "seconds")]
+        direction, seconds = self._direction(parts), role("seconds", parts)
+        if role("panel", parts) and "scroll" not in self.written.lower():
+            # To read a chat is to stay with it, which may or may not mean scrolling.
+            raise UnreadableError
+        return [s.Scroll(direction, seconds, "seconds", panel=role("panel", parts))]
 
     def seek(self, parts: list[Any]) -> Steps:
         positions = roles("position", parts)

@@ -82,6 +82,8 @@ class Scroll(Tagged, frozen=True):
     unit: Literal["screens", "pixels", "fraction", "seconds"] = "screens"
     target: Target | None = None
     """The thing to bring into view, in place of an amount."""
+    panel: Target | None = None
+    """The part of the page that is scrolled, if it is not the whole."""
 
 
 class Slide(Tagged, frozen=True):
@@ -196,6 +198,8 @@ def target_of(step: Step) -> Target | None:
     """The thing that must be found on the page before a step can begin."""
     if isinstance(step, Choose):
         return replace(step.option, scope=step.target)
+    if isinstance(step, Scroll):
+        return step.target or step.panel
     if isinstance(step, Extract):
         return step.subject
     target: Target | None = getattr(step, "target", None)

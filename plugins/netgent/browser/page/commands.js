@@ -8,14 +8,26 @@ const nodeOf = (id) => {
   return node?.isConnected ? node : null;
 };
 
-function scroller() {
-  const root = document.scrollingElement || document.documentElement;
-  const scrolls = (node) => node.scrollHeight > node.clientHeight + 4;
-  if (scrolls(root)) return root;
+const overflows = (node) => node.scrollHeight > node.clientHeight + 4;
+
+function largestScroller(holder, sideways) {
   const area = (node) => node.clientWidth * node.clientHeight;
-  return [...document.querySelectorAll("body, body *")]
-    .filter((node) => scrolls(node) && /auto|scroll/.test(getComputedStyle(node).overflowY))
-    .sort((a, b) => area(b) - area(a))[0] || root;
+  return [holder, ...holder.querySelectorAll("*")]
+    .filter((node) => overflows(node) || (sideways && node.scrollWidth > node.clientWidth + 4))
+    .filter((node) => /auto|scroll/.test(getComputedStyle(node).overflow))
+    .sort((a, b) => area(b) - area(a))[0];
+}
+
+// A panel is often named by a heading that stands beside the part that scrolls.
+function scroller(id) {
+  const root = document.scrollingElement || document.documentElement;
+  if (!id) return (!overflows(root) && document.body && largestScroller(document.body)) || root;
+  let node = nodeOf(id);
+  for (let level = 0; node && node !== document.body && level < 2; level++, node = parentOf(node)) {
+    const found = largestScroller(node, true);
+    if (found) return found;
+  }
+  return null;
 }
 
 function readRows(node) {
@@ -105,8 +117,9 @@ const commands = {
 
   focused: (id) => !!nodeOf(id)?.matches(":focus-within"),
 
-  scrolled() {
-    const node = scroller();
+  scrolled(id) {
+    const node = scroller(id);
+    if (!node) return null;
     const box = node === document.scrollingElement ? null : node.getBoundingClientRect();
     return {
       top: node.scrollTop, left: node.scrollLeft, height: node.clientHeight, width: node.clientWidth,
