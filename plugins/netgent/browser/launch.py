@@ -91,7 +91,7 @@ def _is_snap(path: Path) -> bool:
 def fresh_browser(launch: Launch) -> "Iterator[Tab]":
     from playwright.sync_api import Error
 
-    from netgent.browser.driver import driver
+    from netgent.browser.driver import driver, retire_driver
     from netgent.browser.tab import Tab
 
     settings = launch.settings
@@ -141,8 +141,10 @@ def fresh_browser(launch: Launch) -> "Iterator[Tab]":
 
         @stack.callback
         def close() -> None:
-            with suppress(Error):
+            try:
                 browser.close()
+            except Error:
+                retire_driver()
 
         width, height = settings.viewport
         try:

@@ -113,7 +113,10 @@ class Acts(Extracts):
 
     def travel(self, parts: list[Token]) -> Steps:
         ways = {part.meaning for part in parts if isinstance(part, Token)}
-        if len(ways) > 1:
+        # "The Main tab" is one of the page's.
+        if len(ways) > 1 or (
+            parts[0].type == "TAB_WAY" and self.is_name(parts[0]) and self.sentence.cased
+        ):
             raise MisfitError
         way: Any = ways.pop()
         text = self.written.lower()
@@ -275,6 +278,11 @@ class Acts(Extracts):
     def stop(self, _: list[Any]) -> Steps:
         if self.written.lower() == "exit" and re.search("(?i)full.?screen", self.sentence.text):
             return [s.Media("windowed")]
+        marks = re.match(r"(?i)(mark|complete) (?!.*\b(workflow|run|test)\b)", self.written)
+        # These are also what buttons say: "Click Next, then Finish".
+        named = is_among(self.written, "last_buttons") and self.is_name(self.written)
+        if marks or named:
+            raise UnreadableError
         return [s.Stop()]
 
     def fail(self, parts: list[Any]) -> Steps:

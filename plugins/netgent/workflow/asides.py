@@ -47,7 +47,9 @@ def _meant_by(aside: str) -> str:
         return ""
     units = "|".join(lexicon().meanings["unit"])
     amount = re.fullmatch(rf"(\D+ )?(x ?\d+|[\d.:]+ ?({units}|%|x|times)?)( \w+)?", text)
-    if amount or _begins("restricting", text) or decides or "{{" in text:
+    # "(or press Enter)" offers another way, and "(or 10)" another amount.
+    restricts = _begins("restricting", text) and not re.fullmatch(r"or \D*", text)
+    if amount or restricts or decides or "{{" in text:
         return f" {aside}"
     return ""
 

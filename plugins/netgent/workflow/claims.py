@@ -91,6 +91,10 @@ class Claims(Phrases):
         return Detected(parts[0][1:-1], tuple(roles("literal", parts)))
 
     def starting(self, _: list[Any]) -> Cue:
+        # These may as well come later.
+        later = re.search(r"(?i)page is empty|new tab (opens|has opened)", self.written)
+        if later and "browser" not in self.written.lower():
+            raise UnreadableError
         return Moment("start")
 
     def says(self, parts: list[Any]) -> Cue:

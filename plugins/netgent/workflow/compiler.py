@@ -1,5 +1,6 @@
 """A workflow's rules or steps to an NFA, with every fault that can be seen without a browser."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -81,7 +82,8 @@ class _Compiler:
     def from_steps(self) -> Nfa:
         written = self._workflow
         placed = self._steps(written.steps, None)
-        if _ends_on_entry([step for step, _ in placed]):
+        refrains = re.search(r"(?i)(not|n't|without) (submit|send|press)", written.steps[-1].text)
+        if _ends_on_entry([step for step, _ in placed]) and not refrains:
             placed.append((s.Submit(), placed[-1][1]))
         placed += self._expectations(written.expect)
         nfa, places = chain([step for step, _ in placed])

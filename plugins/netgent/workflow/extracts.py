@@ -29,6 +29,11 @@ class Extracts(Entries):
         return Part("pages", parts[0] if parts else _MOST_PAGES)
 
     def field(self, parts: list[Token]) -> str:
+        if is_among(parts[-1], "collections"):
+            raise MisfitError
+        # "The number of results" is no part of each result.
+        if is_among(" ".join(parts), "tallies"):
+            raise UnreadableError
         return " ".join(parts)
 
     def fields(self, parts: list[str]) -> Part:

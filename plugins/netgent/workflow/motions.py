@@ -85,13 +85,14 @@ class Motions(Claims):
         positions = roles("position", parts)
         directed = role("to", parts) or re.search(r"(?i)\b(at|on)\b", self.written)
         vague = meant("direction", parts) or not positions[0][1]
-        if (vague and not directed) or re.search(r"(?i)\bby\b", self.written):
+        if (vague and not directed) or re.search(r"(?i)\b(by|for)\b", self.written):
             raise MisfitError
         places = {self._of_medium(where) for where, _ in positions}
         if len(places) > 1:
             raise UnreadableError
         [where] = places
-        return [_slide(SEEK_BAR, where)]
+        plays = re.match(r"(?i)(play|resume|continue|start)", self.written)
+        return [_slide(SEEK_BAR, where), *([s.Media("play")] if plays else [])]
 
     def _of_medium(self, where: Part) -> Part:
         """What a number with no unit means on a seek bar."""
