@@ -49,9 +49,9 @@ def _meant_by(aside: str) -> str:
     amount = re.fullmatch(rf"(\D+ )?(x ?\d+|[\d.:]+ ?({units}|%|x|times)?)( \w+)?", text)
     # "(or press Enter)" offers another way, and "(or 10)" another amount.
     restricts = _begins("restricting", text) and not re.fullmatch(r"or \D*", text)
-    if amount or restricts or decides or "{{" in text:
-        return f" {aside}"
-    return ""
+    if restricts or decides:
+        return f", {aside}"
+    return f" {aside}" if amount or "{{" in text else ""
 
 
 def is_advice(sentence: str, *, of_cue: bool) -> bool:

@@ -11,6 +11,7 @@ from netgent.workflow.tokens import Token
 from netgent.workflow.words import canonical
 
 _LONGEST_NAME, _LONGEST_DESCRIPTION, _LONGEST_OPENING = 6, 4, 3
+_MOST_SMALL_WORDS = 2
 
 
 def _has_structure(words: list[str]) -> bool:
@@ -47,6 +48,7 @@ class Names(Amounts):
         introduces = words[1:] and words[0] in lexicon().words["named"]
         if (
             amount
+            or counts
             or acts
             or introduces
             or len(words) > (_LONGEST_NAME if self.is_name(text) else unnamed)
@@ -55,7 +57,7 @@ class Names(Amounts):
         if not (self.is_name(text) and self.sentence.cased) and _has_structure(words):
             raise MisfitError
         # "Terms and Conditions" and "Forgot your password" are names; "Play and relax" is not.
-        if is_among(words[-1], "joints"):
+        if is_among(words[-1], "joints") or len(roles("conjoined", parts)) > _MOST_SMALL_WORDS:
             raise MisfitError
         unsure = not text[0].isupper() or re.search(" (and|or|&) [a-z]", text)
         loose = roles("conjoined", parts) and unsure
