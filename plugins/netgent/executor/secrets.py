@@ -13,11 +13,10 @@ from netgent.executor.ending import RunEnded
 from netgent.states.run import Outcome
 from netgent.states.urls import origin_of
 from netgent.workflow.values import rewrite
-from netgent.workflow.words import plain
 
 T = TypeVar("T")
 MASK = "***"
-_SHORTEST_DERIVED = 8  # Shorter forms would turn up by chance.
+_SHORTEST_BASE64 = 8  # Shorter forms would turn up by chance.
 
 
 class Account(Protocol):
@@ -65,11 +64,9 @@ def _forms(value: str) -> list[str]:
     whole = base64.b64encode(data).decode().rstrip("=")
     inner = [base64.b64encode(bytes(n) + data).decode() for n in range(3)]
     inner = [text[(4 * n + 2) // 3 : 4 * (n + len(data)) // 3] for n, text in enumerate(inner)]
-    encoded = [whole, *(text for text in inner if len(text) >= _SHORTEST_DERIVED)]
+    encoded = [whole, *(text for text in inner if len(text) >= _SHORTEST_BASE64)]
     url_safe = [text.replace("+", "-").replace("/", "_") for text in encoded]
-    # States keep the names of nearby controls as plain words. A single word would mask too much.
-    as_words = "" if (words := plain(value)).isalpha() or len(words) < _SHORTEST_DERIVED else words
-    return [value, " ".join(value.split()), as_words, *encoded, *url_safe]
+    return [value, " ".join(value.split()), *encoded, *url_safe]
 
 
 def _whole(form: str) -> str:
