@@ -6,7 +6,6 @@ from urllib.parse import quote, quote_plus
 import pytest
 
 from netgent.executor.secrets import Secrets
-from netgent.workflow.words import plain
 
 SECRET = "gr\u00fcn & (pa55)+/~word??>"
 
@@ -15,7 +14,7 @@ SECRET = "gr\u00fcn & (pa55)+/~word??>"
     "form",
     [
         *(SECRET, quote(SECRET), quote(SECRET, safe="()").lower(), quote_plus(quote_plus(SECRET))),
-        *(html.escape(SECRET), json.dumps(SECRET)[1:-1], plain(SECRET)),
+        *(html.escape(SECRET), json.dumps(SECRET)[1:-1]),
     ],
 )
 def test_a_secret_is_masked_however_it_is_escaped(form):

@@ -122,6 +122,7 @@ class Acts(Extracts):
         text = self.written.lower()
         if way == "newest_tab" and self.begins_with("create"):
             way = "open_tab" if " the " not in text else way
+        way = "open_tab" if text == "new tab" else way
         if way == "first_tab" and text.startswith("open"):
             raise MisfitError
         if text == "close the window":
@@ -167,7 +168,7 @@ class Acts(Extracts):
         if (browsers and not text.startswith("open")) or (
             another_site and self.is_name(target.phrase)
         ):
-            raise UnreadableError
+            raise MisfitError
         return self.click(parts)
 
     def gesture(self, parts: list[Any]) -> Steps:
@@ -281,6 +282,11 @@ class Acts(Extracts):
         marks = re.match(r"(?i)(mark|complete) (?!.*\b(workflow|run|test)\b)", self.written)
         # These are also what buttons say: "Click Next, then Finish".
         named = is_among(self.written, "last_buttons") and self.is_name(self.written)
+        if (
+            self.written.lower() in ("nothing else", "nothing more", "no more")
+            and self.written != self.sentence.text
+        ):
+            raise MisfitError
         if marks or named:
             raise UnreadableError
         return [s.Stop()]

@@ -35,7 +35,9 @@ def _meant_by(aside: str) -> str:
     if text == "optional":
         return " if present"
     # "English (CC)" is a name.
-    if re.fullmatch(r"[A-Z]\w*", aside):
+    places = lexicon().meanings["place"]
+    named = re.fullmatch(r"[A-Z]\w*( [A-Z][a-z]+)?", aside) and text not in places
+    if named and not _has("controls", text) and text.split()[0] not in lexicon().sets["logic"]:
         return f" ({aside})"
     given = re.fullmatch(r"(?i:(?:it is|it's|which is|i\.e\.,?|use) )?(\S+|\".*\")", aside)
     if given and _PARTICULAR.search(given[1]):
@@ -50,7 +52,8 @@ def _meant_by(aside: str) -> str:
     # "(or press Enter)" offers another way, and "(or 10)" another amount.
     restricts = _begins("restricting", text) and not re.fullmatch(r"or \D*", text)
     if restricts or decides:
-        return f", {aside}"
+        # When in the sentence's order another action belongs is not known, so that stays unread.
+        return f", {aside}" if _begins("unwrapped", text) else f" ({aside})"
     return f" {aside}" if amount or "{{" in text else ""
 
 
@@ -66,6 +69,7 @@ def is_advice(sentence: str, *, of_cue: bool) -> bool:
         return True
     # "A banner may appear" is what a `when` waits for.
     hedged = _has("varying", text) or (not of_cue and _has("hedges", text))
+    hedged = hedged and not re.match(r"(you|we|i)\b", text)
     flagged = text != sentence.lower() and (not of_cue or _has("hedges", text))
     about_itself = of_cue and _begins("itself", text) and _has("hedges", text)
     return about_itself or (

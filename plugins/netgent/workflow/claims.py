@@ -54,6 +54,8 @@ def _shown(target: Target) -> Cue:
         target = replace(target, nth=None)
     if is_among(target.phrase.rpartition(" ")[2], "also_places") and not target.quoted:
         target = replace(target, kind="", label=target.phrase)
+    if target.kind == "page" and target.nth is not None and not target.label:
+        raise UnreadableError
     asks = target.label.endswith("?") and target.kind == "field"
     if target.quoted and (target.kind in ("", "text", "message") or asks) and not target.scope:
         texts = tuple(Says(text) for text in dict.fromkeys((target.label, *target.others)))

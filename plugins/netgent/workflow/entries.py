@@ -30,7 +30,7 @@ def _as_field(target: Target) -> Target:
         if not (asked and target.label):
             raise UnreadableError
         return field_for(target.label)
-    if target.kind == "item" and not target.quoted:
+    if target.kind in ("item", "message") and not target.quoted:
         return Target(target.phrase, target.phrase, scope=target.scope)
     return target
 
@@ -65,6 +65,9 @@ class Entries(Motions):
 
     def typing_into(self, parts: list[Any]) -> Steps:
         return [self.filling(parts)]
+
+    def typing_given(self, parts: list[Any]) -> Steps:
+        return [self.entry(parts)]
 
     def labelled(self, parts: list[Part]) -> Steps:
         if not (_names_a_field(parts[0].value.split()[-1]) and len(parts[0].value.split()) < 3):

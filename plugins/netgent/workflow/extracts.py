@@ -70,6 +70,8 @@ class Extracts(Entries):
         # "Save the title" reads it, and "Save the draft" does not.
         if role("weak", parts) and not all(map(_is_data, reads)):
             raise MisfitError
+        if any(is_among(read.subject.phrase.split()[-1], "files") for read in reads):
+            raise UnreadableError
         # What is read cannot set a parameter.
         if (name and reads[1:]) or re.search(r"(?i)\b(in|into|as|to) \{\{\S+$", self.written):
             raise UnreadableError

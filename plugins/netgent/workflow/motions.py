@@ -26,7 +26,9 @@ class Motions(Claims):
     def surface(self, parts: list[Any]) -> Part:
         if re.search(r"\d", self.written):
             raise MisfitError
-        panel = meant("kind", parts) in _PANELS or re.search(r"(?i)\b(row|chat)$", self.written)
+        panel = meant("kind", parts) in _PANELS or re.search(
+            r"(?i)\b(row|chat|carousel|shelf)$", self.written
+        )
         if not panel:
             return Part("surface", self.written)
         *names, last = re.sub(r"(?i)^(the|this) ", "", self.written).split()
@@ -57,7 +59,10 @@ class Motions(Claims):
     def scroll_share(self, parts: list[Any]) -> Steps:
         text = self.written.lower()
         ends = [s.Amount(float(way == "down")) for way in roles("utmost", parts)]
-        if not re.search(r"scroll|swipe|\b(top|bottom)\b", text) or " by " in text:
+        if (
+            not re.search(r"scroll|swipe|\bto (the )?(very )?(top|bottom)($| of)", text)
+            or " by " in text
+        ):
             raise MisfitError
         if len({*ends, *roles("fraction", parts)}) > 1 or re.search(r"\b(left|right)\b", text):
             raise UnreadableError
@@ -87,12 +92,21 @@ class Motions(Claims):
         vague = meant("direction", parts) or not positions[0][1]
         if (vague and not directed) or re.search(r"(?i)\b(by|for)\b", self.written):
             raise MisfitError
+        # With no word of a player, "Go to Start" and "Go to the bottom" are about the page.
+        bare = re.fullmatch(r"(?i)\w+( \w+)? (the )?[a-z]+", self.written)
+        if re.search(r"(?i)\b(top|bottom)$", self.written) or (
+            bare and not (self.begins_with("seeking") or self._names_a_bar())
+        ):
+            raise MisfitError
         places = {self._of_medium(where) for where, _ in positions}
         if len(places) > 1:
             raise UnreadableError
         [where] = places
         plays = re.match(r"(?i)(play|resume|continue|start)", self.written)
         return [_slide(SEEK_BAR, where), *([s.Media("play")] if plays else [])]
+
+    def _names_a_bar(self) -> bool:
+        return any(name in self.written.lower() for name in lexicon().words["seek_bar"])
 
     def _of_medium(self, where: Part) -> Part:
         """What a number with no unit means on a seek bar."""
@@ -126,7 +140,8 @@ class Motions(Claims):
             where = role("position", parts)[0]
         if target.selector and where.role == "fraction":
             return [_slide(target, where)]
-        if target.kind != "slider" and not self.begins_with("slide"):
+        unnamed = is_among(target.label, "prepositions")
+        if unnamed or (target.kind != "slider" and not self.begins_with("slide")):
             raise MisfitError
         if not (way or re.search(r"(?i) (to|at|on|of) ", self.written)):
             raise MisfitError

@@ -44,7 +44,7 @@ class Names(Amounts):
         amount = re.search(rf"%|\d ?({'|'.join(lexicon().meanings['unit'])})\b", text.lower())
         verbs = (*lexicon().sets["strong_verbs"], *lexicon().sets["participles"])
         acts = any(word in verbs for word in text.split())
-        counts = text in lexicon().meanings["cardinal"] or "://" in text
+        counts = text in lexicon().meanings["cardinal"] or re.search(r"://|[a-z] \+ ", text)
         introduces = words[1:] and words[0] in lexicon().words["named"]
         if (
             amount

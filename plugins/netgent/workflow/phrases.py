@@ -48,6 +48,11 @@ class Phrases(Names):
         kind = word.meaning if word else ""
         if role("loose", parts) and not (parts[-1].role == "kind" and _may_name(labels[0], kind)):
             raise MisfitError
+        if word and word.lower() == "one" and labels:
+            raise MisfitError
+        # "The logo to get home" has a purpose, and "the link to Help" a name.
+        if word and self.written.lower().startswith(f"{word.lower()} to ") and kind == "image":
+            raise MisfitError
         name = literals[0] if literals else role("name", parts)
         if kind == "item" and role("name", parts, "").isdecimal():
             return Target(self.written, self.written, nth=nth)
@@ -188,7 +193,7 @@ class Phrases(Names):
         """A kind or scope that only the last one has is shared: "the A and B boxes"."""
         if len(parts) > 1 and parts[0].every and self.written.lower().startswith("both"):
             parts = [replace(part, every=part.phrase.endswith("s")) for part in parts]
-        if any(is_verbal(part) for part in parts[1:]):
+        if any(is_verbal(p) and f"the {p.phrase}" not in self.written for p in parts[1:]):
             raise MisfitError
         last = parts[-1]
         shared = [
@@ -230,7 +235,9 @@ class Phrases(Names):
 
     def address_param(self, parts: list[Token]) -> Part:
         name = parts[0].strip("{}")
-        named_so = any(is_among(word, "addresses") for word in re.split(r"[_\d-]", name))
+        said = re.findall(r"(?i)(\w+):? \{\{", self.sentence.text)
+        words = [*re.split(r"[_\d-]", name), *(w for w in said if w.lower() == "url")]
+        named_so = any(is_among(word, "addresses") for word in words)
         if not (named_so or self.params.get(name, "").startswith(("http://", "https://", "/"))):
             raise MisfitError
         return Part("url", str(parts[0]))
