@@ -51,6 +51,8 @@ BOTH_POSTS = "click the first post; back; click the second post; back"
         ("For each of the first 2 posts, open it and go back", BOTH_POSTS),
         ("Open the top post", "click the first post"),
         ("You may stop now", "stop"),
+        ("OK, then toggle Autoplay off", 'untick "Autoplay"'),
+        ("In the title box, type Bug {{pin}}", 'type "Bug {{pin}}" into "title" field'),
         ("Go to the third page", 'click "3" link'),
         ("Enter Your Name as Bot", 'type "Bot" into "Name" field'),
         ("Close any popups that appear", 'whenever dialog is shown [answer "close" in dialog]'),

@@ -182,6 +182,8 @@ class Acts(Extracts):
     def command(self, parts: list[Any]) -> Steps:
         said, thing = parts[0].lower(), first(Target, parts)
         verb = said.removesuffix(" to") if parts[0].meaning == "itself" else parts[0].meaning
+        if thing is None and said in ("ok", "okay") and self.sentence.text.lower().startswith(said):
+            raise MisfitError
         if thing is None:
             if re.search(
                 r"(?i)\b(otherwise|else|if not),? (continue|proceed)$", self.sentence.text

@@ -165,6 +165,8 @@ class Claims(Phrases):
         named = all(t.kind or t.quoted or _is_place(t) or self.is_name(t.label) for t in targets)
         if re.match(r"(?i)(at|on|in) (?!the |an? )", self.written) and not named:
             raise MisfitError
+        if scope and is_among(scope.phrase, "abstractions"):
+            raise MisfitError
         if scope and scope.kind != "page":
             cues = [Shown(replace(t, scope=scope)) for t in targets if not t.scope]
             if len(cues) != len(role("things", parts)[1]):
@@ -187,6 +189,9 @@ class Claims(Phrases):
         return _signed(Shown(replace(thing, nth=int(count.value))), parts)
 
     def asks(self, parts: list[Any]) -> Cue:
+        # The browser's own prompts never show: it grants the camera and microphone itself.
+        if re.match(r"(?i)(the )?browser", self.written):
+            raise UnreadableError
         if chosen := role("choosing", parts):
             return _signed(Shown(Target(f"{chosen} page", chosen, "page")), parts)
         fields: list[Cue] = [Shown(target, "asked") for target in role("targets", parts)]

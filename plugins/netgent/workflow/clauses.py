@@ -41,6 +41,7 @@ class Clauses(Acts):
             # "Terms and Conditions" is one name.
             apart = not re.match(r"(?i)(and|&) (?!then|finally)", self.written)
             named = self.is_name(target.label) and self.sentence.cased and apart
+            named = named or self.begins_with("arrow")
             described = re.search(r"(?i)\bthe ", self.written) and target.kind
             if is_verbal(target) or not (
                 target.quoted or named or described or target.label[:1].isdecimal()

@@ -107,6 +107,10 @@ class Entries(Motions):
             raise MisfitError
         if self.written.endswith(text) and not (_names_a_field(name) or "{{" in text):
             raise MisfitError
+        # In "Type Bug report {{id}}", all of it is the text.
+        about = _names_a_field(name) or set(canonical(name)) & set(canonical(text))
+        if "{{" in text and self.written.startswith(name) and self.is_name(name) and not about:
+            raise MisfitError
         if not into.label and into.nth is None:
             into = replace(field_for(name), every=into.every, scope=into.scope)
         return s.Type(text, into)

@@ -59,6 +59,8 @@ class Names(Amounts):
         # "Terms and Conditions" and "Forgot your password" are names; "Play and relax" is not.
         if is_among(words[-1], "joints") or len(roles("conjoined", parts)) > _MOST_SMALL_WORDS:
             raise MisfitError
+        if not self.sentence.cased and {"the", "a", "an"} & set(words):
+            raise MisfitError
         unsure = not text[0].isupper() or re.search(" (and|or|&) [a-z]", text)
         loose = roles("conjoined", parts) and unsure
         return Part("loose" if loose else "label", text)

@@ -15,7 +15,17 @@ from netgent.workflow.tokens import Token
 from netgent.workflow.values import PLACEHOLDER, fill
 
 IT = Target("it")
-_NAMED_BY_PURPOSE = ("page", "field", "checkbox", "icon", "tab", "dropdown", "form", "table")
+_NAMED_BY_PURPOSE = (
+    "page",
+    "field",
+    "checkbox",
+    "icon",
+    "tab",
+    "dropdown",
+    "form",
+    "table",
+    "radio",
+)
 
 
 def _may_name(words: str, kind: str) -> bool:
