@@ -1,7 +1,8 @@
-"""How the grammar reads 300 sentences that were written without sight of it and never tuned on.
+"""How the grammar read 300 sentences that were written without sight of it.
 
-A model wrote them, and a model judged each reading. A reading that has changed since is listed, to
-be judged again: set its `reading` and `right` in language.jsonl.
+language.jsonl has each reading as it was before anyone had looked at the sentences, and a model's
+verdict on it. Readings that have changed since are listed: they are no longer blind, and change no
+figure. A new figure takes new sentences.
 """
 
 import json
@@ -13,6 +14,8 @@ from netgent.workflow.nfa import Rule
 from netgent.workflow.prose import split_sentences
 from netgent.workflow.reading import read_cue, read_sentence
 from netgent.workflow.values import placeholders
+
+VERDICTS = {True: "read rightly", False: "read wrongly", None: "left open"}
 
 
 def reading_of(text, kind):
@@ -31,12 +34,9 @@ if __name__ == "__main__":
     totals = Counter()
     for line in Path(__file__).with_suffix(".jsonl").read_text().splitlines():
         case = json.loads(line)
-        if (reading := reading_of(case["sentence"], case["kind"])) is None:
-            totals["left open"] += 1
-        elif reading == case.get("reading"):
-            totals["read rightly" if case["right"] else "read wrongly"] += 1
-        else:
-            totals["not judged"] += 1
-            print(f"{case['sentence']}\n  = {reading}")
+        verdict = VERDICTS[case.get("right")]
+        totals[verdict] += 1
+        if (reading := reading_of(case["sentence"], case["kind"])) != case.get("reading"):
+            print(f"Was {verdict}: {case['sentence']}\n  now {reading or 'left open'}")
     for verdict, count in totals.most_common():
         print(f"{count:4} {verdict} ({count / totals.total():.0%})")

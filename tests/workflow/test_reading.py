@@ -53,6 +53,7 @@ BOTH_POSTS = "click the first post; back; click the second post; back"
         ("You may stop now", "stop"),
         ("OK, then toggle Autoplay off", 'untick "Autoplay"'),
         ("In the title box, type Bug {{pin}}", 'type "Bug {{pin}}" into "title" field'),
+        ("Stop and report that the upload failed", "fail: the upload failed"),
         ("Go to the third page", 'click "3" link'),
         ("Enter Your Name as Bot", 'type "Bot" into "Name" field'),
         ("Close any popups that appear", 'whenever dialog is shown [answer "close" in dialog]'),

@@ -15,6 +15,7 @@ from netgent.workflow.motions import Steps
 from netgent.workflow.parser import MisfitError, UnreadableError
 from netgent.workflow.phrases import IT
 from netgent.workflow.tokens import Token
+from netgent.workflow.words import mentions
 
 _MOST_UNROLLED = 30
 
@@ -163,7 +164,7 @@ class Acts(Extracts):
         # "Switch to the second tab" may mean the browser's or the page's.
         browsers = target.kind == "tab" and (target.nth or not target.label or "back" in text)
         another_site = re.search(r"\w (home ?page|web ?site|site)$", target.phrase.lower())
-        if re.search(r"\b(url|address)\b|url\d*\}", text):
+        if re.search(r"\b(url|address|window)\b|url\d*\}", text) and target.kind != "dialog":
             raise MisfitError
         if (browsers and not text.startswith("open")) or (
             another_site and self.is_name(target.phrase)
@@ -278,7 +279,7 @@ class Acts(Extracts):
     def screenshot(self, _: list[Any]) -> Steps:
         return [s.Screenshot()]
 
-    def stop(self, _: list[Any]) -> Steps:
+    def stop(self, parts: list[Token]) -> Steps:
         if self.written.lower() == "exit" and re.search("(?i)full.?screen", self.sentence.text):
             return [s.Media("windowed")]
         marks = re.match(r"(?i)(mark|complete) (?!.*\b(workflow|run|test)\b)", self.written)
@@ -291,6 +292,8 @@ class Acts(Extracts):
             raise MisfitError
         if marks or named:
             raise UnreadableError
+        if mentions(reason := " ".join(parts).strip("\"'"), "complaints"):
+            return [s.Stop(reason)]
         return [s.Stop()]
 
     def fail(self, parts: list[Any]) -> Steps:

@@ -94,7 +94,7 @@ class Motions(Claims):
             raise MisfitError
         # With no word of a player, "Go to Start" and "Go to the bottom" are about the page.
         bare = re.fullmatch(r"(?i)\w+( \w+)? (the )?[a-z]+", self.written)
-        if re.search(r"(?i)\b(top|bottom)$", self.written) or (
+        if re.search(r"(?i)\b(top|bottom)\b", self.written) or (
             bare and not (self.begins_with("seeking") or self._names_a_bar())
         ):
             raise MisfitError

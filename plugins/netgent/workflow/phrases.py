@@ -60,6 +60,8 @@ class Phrases(Names):
             raise MisfitError
         if word and word.lower() == "one" and labels:
             raise MisfitError
+        if kind in ("menu", "section", "list") and re.search(" (in|on)$", "".join(labels)):
+            raise MisfitError
         # "The logo to get home" has a purpose, and "the link to Help" a name.
         if word and self.written.lower().startswith(f"{word.lower()} to ") and kind == "image":
             raise MisfitError

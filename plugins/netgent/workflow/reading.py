@@ -9,11 +9,13 @@ from netgent.workflow import steps as s
 from netgent.workflow.asides import is_advice, without_hints
 from netgent.workflow.clauses import Clauses
 from netgent.workflow.cues import All, Cue, Question, Says, Tagged, Target
+from netgent.workflow.entries import field_for
 from netgent.workflow.motions import Steps
 from netgent.workflow.parser import UnreadableError, parse
 from netgent.workflow.phrases import IT, is_command
 from netgent.workflow.tokens import Sentence
 from netgent.workflow.values import find_all, rewrite
+from netgent.workflow.words import canonical
 
 MOST_WORDS = 80
 """Parsing takes cubic time at worst, so a longer sentence is left open."""
@@ -85,8 +87,11 @@ def joined(before: s.Step | None, step: s.Step) -> tuple[s.Step, ...]:
     if (isinstance(before, s.Navigate) and step == s.Press("Enter")) or before == step == s.Stop():
         return (before,)
     clicked = before.target if isinstance(before, s.Click | s.Scroll) else None
-    if clicked and clicked.kind == "field" and isinstance(step, s.Type) and step.target.guessed:
-        return before, replace(step, target=clicked)
+    if clicked and isinstance(step, s.Type) and step.target.guessed:
+        if clicked.kind == "field":
+            return before, replace(step, target=clicked)
+        if canonical(clicked.label) == ("search",):
+            return before, replace(step, target=field_for("search"))
     return before, step
 
 
