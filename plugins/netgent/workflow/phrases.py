@@ -149,7 +149,8 @@ class Phrases(Names):
         # With no article, "Log in button" is not a log in a button.
         pattern = rf"({re.escape(thing.label)} (?i:in|on)) {re.escape(scope.phrase)}$"
         joined = re.search(pattern, self.written)
-        if joined and bare and thing.label and not (thing.kind or thing.quoted):
+        named = bare and scope.kind not in ("menu", "section", "list", "table")
+        if joined and named and thing.label and not (thing.kind or thing.quoted):
             return replace(scope, phrase=joined[0], label=joined[1], nth=thing.nth)
         if joint == "of" and is_among(thing.phrase, "collections") and scope.phrase.endswith("s"):
             return replace(scope, every=True)
