@@ -62,7 +62,8 @@ class Case:
 
 
 class Run(msgspec.Struct):
-    run_ids: list[str]
+    run_id: str
+    """That of the first participant, which stands for all. Empty if it was not valid."""
     problem: str
     """Empty if its traces are valid and the app confirms it."""
     seconds: float = 0
@@ -104,7 +105,7 @@ def replay_once(job: Job, case: Case, site: Any, settings: Settings) -> Run:
     known = len(case.record(site))
     report = replay(job, Batch(pace="none"), settings)
     if not report.ok:
-        return Run([], report.reason or "not valid")
+        return Run("", report.reason or "not valid")
     store = open_store(settings.store)
     uris = [report.runs[0].uri, *report.runs[0].participants]
     manifests = [load_manifest(store, store.key_of(uri)) for uri in uris]
@@ -117,7 +118,7 @@ def replay_once(job: Job, case: Case, site: Any, settings: Settings) -> Run:
         time.sleep(0.2)
     first = manifests[0]
     return Run(
-        run_ids=[manifest.run_id for manifest in manifests],
+        run_id=first.run_id,
         problem="" if confirmed else f"completed, but the app saw: {seen.new}"[:3000],
         seconds=first.end_s - first.start_s,
         packets=first.capture.packets,

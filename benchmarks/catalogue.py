@@ -16,7 +16,7 @@ from statistics import median
 
 import msgspec
 
-from benchmarks._trials import Trial, app_of, try_workflow
+from benchmarks._trials import Run, Trial, app_of, try_workflow
 from benchmarks._witnesses import CASES
 from netgent.datasets.documents import Scores
 from netgent.datasets.recipe import Recipe
@@ -92,9 +92,10 @@ def print_table(trials: list[Trial]) -> None:
     )
 
 
-def scores(settings: Settings, name: str, hold_out: list[str]) -> Scores:
+def scores(settings: Settings, name: str, held_out: list[Run]) -> Scores:
+    ids = tuple(run.run_id for run in held_out if run.run_id)
     selection = Selection(category=CATEGORIES)
-    recipe = Recipe(name=name, selection=selection, label="category", hold_out=tuple(hold_out))
+    recipe = Recipe(name=name, selection=selection, label="category", hold_out=ids)
     model = load_model(train_model(settings, build_dataset(settings, recipe)))
     for leak in model.audit.leaks:
         print(f"  {name}, by the audit: {leak}")
@@ -105,8 +106,7 @@ def print_scores(trials: list[Trial], home: Path) -> None:
     settings = Settings.from_env({"NETGENT_HOME": str(home)})
     extract_features(settings)
     trials = [trial for trial in trials if trial.category in CATEGORIES]
-    # Whole runs are held out, so that no call has participants on both sides of the split.
-    got = scores(settings, "runs", [id_ for t in trials for r in t.runs[-1:] for id_ in r.run_ids])
+    got = scores(settings, "runs", [run for trial in trials for run in trial.runs[-1:]])
     print(
         f"\nEach workflow's last run held out: {got.accuracy:.1%} of flows right",
         f"(the commonest class: {got.majority_accuracy:.1%}), balanced {got.balanced_accuracy:.1%}",
@@ -117,8 +117,8 @@ def print_scores(trials: list[Trial], home: Path) -> None:
     print("\nEach app held out in turn:")
     right, rows = defaultdict(float), defaultdict(int)
     for app in sorted({trial.app for trial in trials}):
-        ids = [id_ for t in trials if t.app == app for run in t.runs for id_ in run.run_ids]
-        got = scores(settings, f"without-{app}", ids)
+        runs = [run for trial in trials if trial.app == app for run in trial.runs]
+        got = scores(settings, f"without-{app}", runs)
         print(f"  {app}: {got.accuracy:.1%} of {sum(each.rows for each in got.classes)} flows")
         for each in got.classes:
             right[each.name] += each.recall * each.rows
