@@ -18,9 +18,14 @@
     fetch("/api/heartbeat", { method: "POST", body, keepalive: true });
   };
 
-  // Some players make their own element, after this script has run.
+  // Some players make their own element after this script has run, and some repeat its events.
+  const heard = ({ target }) => {
+    if (!(target instanceof HTMLMediaElement)) return;
+    media = target;
+    report();
+  };
   for (const name of ["playing", "pause", "seeked", "volumechange"]) {
-    document.addEventListener(name, ({ target }) => { media = target; report(); }, true);
+    document.addEventListener(name, heard, true);
   }
   setInterval(() => !media || media.paused || report(), 1000);
 }
