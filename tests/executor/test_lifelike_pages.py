@@ -144,3 +144,10 @@ def test_comments_that_lie_inside_each_other_are_counted(project):
     project.site.pages["/"] = outer
     project.steps("Reply to the first comment", "Reply to the last comment").made()
     assert project.site.posts() == ["/first", "/second"] * 2
+
+
+def test_what_the_last_click_sends_a_moment_later_still_arrives(project):
+    project.site.pages["/"] = """<button onclick="this.textContent = 'Paused';
+        setTimeout(() => navigator.sendBeacon('/told'), 80)">Hold</button>"""
+    project.steps("Click Hold").made()
+    assert project.site.posts() == ["/told"] * 2

@@ -26,6 +26,9 @@ from netgent.workflow.steps import Answer, Expect, If, Step
 from netgent.workflow.values import fill, find_all
 
 MOST_INTERRUPTS = 200
+_LAST_WORD_S = 0.15
+"""A page may show the effect of the last action before it has told its server."""
+_PASSIVE = ("expect", "watch", "wait", "extract", "screenshot")
 
 
 class Loop:
@@ -261,6 +264,8 @@ class Loop:
         if rule.fail:
             raise RunEnded(Outcome.FAILED, run.filled(rule.fail))
         if rule.end:
+            acted = (e.end_s for e in self.events if e.action and e.action not in _PASSIVE)
+            run.tab.pause(max(0, max(acted, default=0) + _LAST_WORD_S - time.time()))
             raise RunEnded(Outcome.COMPLETED)
 
     def _learn(
