@@ -134,3 +134,14 @@ def test_a_password_refused_by_script_fails_with_no_message_and_no_reload(projec
     project.site.pages = {"/": sign_in_page().replace("<form", f"<form {send}"), "/session": "{}"}
     assert "was refused" in project.steps(SIGN_IN_STEPS).synthesize().reason
     assert len(project.site.posts()) == 1
+
+
+def test_a_click_that_lands_beside_its_target_is_made_again(project):
+    # The button moves as it is pressed, and the answer of the panel behind could pass for its own.
+    project.site.pages["/"] = f"""
+        <style>button:focus {{ margin-left: 200px }}</style>
+        <div onclick="this.append('Touched')">{note("Send", "/sent")}</div>"""
+    project.steps("Click Send").made()
+    project.site.requests.clear()
+    assert project.replay().ok
+    assert len(project.site.posts()) == 1
