@@ -1,4 +1,4 @@
-"""What version 0.1.0 stored, which every later version must open. Never rewrite tests/stored/."""
+"""What each version stored, which every later version must open. Never rewrite tests/stored/."""
 
 import shutil
 from pathlib import Path
@@ -15,8 +15,9 @@ project = pytest.fixture(project_fixture)
 STORED = Path(__file__).with_name("stored")
 
 
-def test_a_stored_repository_program_trace_and_feature_table_still_open(project):
-    shutil.copytree(STORED / "0.1.0", project.folder / "home")
+@pytest.mark.parametrize("version", sorted(folder.name for folder in STORED.iterdir()))
+def test_a_stored_repository_program_trace_and_feature_table_still_open(project, version):
+    shutil.copytree(STORED / version, project.folder / "home")
     store = open_store(project.settings.store)
     [manifest] = find_traces(store)
     for name in manifest.files:
