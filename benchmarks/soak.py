@@ -13,19 +13,20 @@ from netgent.pipeline.synthesize import synthesize
 from netgent.settings import Settings
 
 EXAMPLE = Path("include/workflows/video-on-demand/sports-replay.yaml")
-LINKS = ("unshaped", "down=2Mbit,up=500kbit,rtt=150ms,loss=2%")
+LINKS = {"fast": "unshaped", "slow": "down=2Mbit,up=500kbit,rtt=150ms,loss=2%"}
+RUNS_PER_LINK = 100
 
 
-def main(runs):
+def main(links):
     with tempfile.TemporaryDirectory() as home:
         job = Job(Path(home, "flow.yaml"))
         job.workflow.write_text(EXAMPLE.read_text().replace("10 seconds", "2 seconds"))
         with streambox(Path(home), pin="always", banner="always") as site:
             settings = Settings.from_env({"NETGENT_HOME": home, **site.secrets})
             assert synthesize(job, settings).ok
-        for link in LINKS:
+        for link in links:
             with streambox(Path(home), pin="random", banner="random") as site:
-                batch = Batch(runs // 2, 2, parse_condition(link), pace="none")
+                batch = Batch(RUNS_PER_LINK, 2, parse_condition(LINKS[link]), pace="none")
                 report = replay(job, batch, settings)
                 watched = sum(visit.played_s(297) > 0 for visit in site.visits())
             print(link, Counter(f"{run.outcome}, valid {run.valid}" for run in report.runs))
@@ -35,4 +36,4 @@ def main(runs):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 200)
+    main(sys.argv[1:] or LINKS)

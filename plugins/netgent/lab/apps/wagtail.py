@@ -1,6 +1,5 @@
 """Wagtail, a content management system, as `wagtail start` makes it."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,11 +14,15 @@ from netgent.settings import secret_variable
 USERNAME = "admin"
 
 
+@dataclass(frozen=True)
 class WagtailProject(PythonPackages):
+    settings: str = (common.CONFIG / "wagtail.txt").read_text()
+    """A field, so that a change of settings makes a new install."""
+
     def build(self, folder: Path) -> None:
         super().build(folder)
         run_tool(folder / "bin/wagtail", "start", "cms", cwd=folder)
-        shutil.copy(common.CONFIG / "wagtail.txt", folder / "cms/cms/settings/local.py")
+        (folder / "cms/cms/settings/local.py").write_text(self.settings)
         manage = (folder / "bin/python", folder / "cms/manage.py")
         run_tool(*manage, "migrate")
         run_tool(

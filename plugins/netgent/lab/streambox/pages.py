@@ -21,7 +21,8 @@ from netgent.lab.streambox.state import Session, SiteState
 from netgent.lab.streambox.visits import Opening, Segment
 from netgent.lab.video import SEGMENT_S, VIDEO
 
-HLS_JS = NpmPackages(("hls.js@1.7.5",))
+# On a slow link, 1.7.5 aborts its requests for ever if a seek comes as it changes quality.
+HLS_JS = NpmPackages(("hls.js@1.6.19",))
 ACCOUNTS_DOMAIN = "@example.org"
 PASSWORD = "open-sesame@42"
 PIN = "739184"
