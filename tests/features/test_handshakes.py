@@ -3,10 +3,11 @@ import ssl
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from netgent.errors import InputError
-from netgent.features.twins import first_twins
+from netgent.errors import InputError, NetgentError
+from netgent.features import dissection, handshakes
 from netgent.features.wireshark import check_fields
 from tests.network.servers import tshark
 from tests.pcap.frames import ACK, CLIENT, RST, SYN, ethernet, pcap, tcp, timed
@@ -19,9 +20,9 @@ NAMES = (
 )
 
 
-def client_hello(name):
+def client_hello(name, protocols=("h2", "http/1.1")):
     context, sent = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT), ssl.MemoryBIO()
-    context.set_alpn_protocols(["h2", "http/1.1"])
+    context.set_alpn_protocols(protocols)
     with suppress(ssl.SSLWantReadError):
         context.wrap_bio(ssl.MemoryBIO(), sent, server_hostname=name).do_handshake()
     return sent.read()
@@ -73,15 +74,63 @@ def test_totals_and_names_equal_tsharks(extract, path):
     assert set(flows.select("src_port", "requested_server_name").drop_nulls().rows()) == named
 
 
-def test_hellos_that_say_the_same_are_dissected_once_with_the_same_result(extract, monkeypatch):
-    names = ["a.test", "b.test", "a.test", "a.test", "b.test"]
-    hellos = [client_hello(name) for name in names]
-    hellos[3] = hellos[3].replace(b"\x02h2", b"\x02h3")
-    packets = [packet for hello in hellos for packet in connection(443, hello)]
-    assert first_twins(packets[1::3]).tolist() == [0, 1, 0, 3, 1]
-    assert first_twins([packets[1][:-1]] * 2).tolist() == [0, 1]
-    captures = [pcap(timed(packets), 101), *(path.read_bytes() for path in SHARED[-2:])]
-    each = [extract(data, handshakes=True)[0] for data in captures]
-    monkeypatch.setattr("netgent.features.dissection._WORTH_COMPARING", 0)
-    for data, expected in zip(captures, each, strict=True):
-        assert extract(data, handshakes=True)[0].equals(expected)
+@pytest.mark.parametrize("odd", ["a\tb\n", 'a\\n"', "<&> ", "a,b "])
+def test_a_name_that_a_summary_could_alter_comes_as_it_was_sent(extract, odd):
+    hello = client_hello("abcd.test").replace(b"abcd", odd.encode())
+    flows, _ = extract(pcap(timed(connection(443, hello)), 101), handshakes=True)
+    assert flows["requested_server_name"].to_list() == [f"{odd}.test"]
+
+
+def test_a_list_too_long_for_a_summary_comes_whole(extract):
+    protocols = [letter * 250 for letter in "abcdefghij"]
+    hello = client_hello("a.test", protocols)
+    flows, _ = extract(pcap(timed(connection(443, hello)), 101), handshakes=True)
+    assert flows["client_alpn"].to_list() == [",".join(protocols)]
+
+
+@pytest.mark.parametrize("path", SHARED, ids=lambda path: path.name)
+def test_summaries_say_the_same_as_whole_trees(extract, monkeypatch, path):
+    brief, _ = extract(path.read_bytes(), handshakes=True)
+    monkeypatch.setattr(handshakes, "QUERY", handshakes.QUERY._replace(brief=False))
+    assert extract(path.read_bytes(), handshakes=True)[0].equals(brief)
+
+
+def test_flows_keep_their_names_through_many_batches(extract, monkeypatch):
+    names = [f"host{number}.test" for number in range(20)]
+    flows = [connection(400 + n, client_hello(name), 100) for n, name in enumerate(names)]
+    packets = [packet for turn in zip(*flows, strict=True) for packet in turn]
+    for name, value in (("_LEAST_BATCH_KB", 0), ("_MOST_BATCH_KB", 30), ("_HELD_PACKETS", 7)):
+        monkeypatch.setattr(dissection, name, value)
+    table, _ = extract(pcap(timed(packets), 101), handshakes=True)
+    assert table["requested_server_name"].to_list() == names
+
+
+def test_datagrams_go_in_smaller_batches_than_segments_and_flows_stay_whole():
+    flow = np.arange(120_000) % 40_000
+    segments, datagrams = (
+        dissection.batch_numbers(flow, np.full(len(flow), tcp)) for tcp in (True, False)
+    )
+    assert np.bincount(segments).tolist() == [30_000] * 4
+    assert np.bincount(datagrams).tolist() == [15_000] * 8
+    assert (datagrams[:40_000] == datagrams[80_000:]).all()
+
+
+@pytest.mark.parametrize(
+    ("script", "problem"),
+    [("echo broken >&2; exit 2", "broken|stopped after 0"), ("exec sleep 60", "took over 1 s")],
+)
+def test_a_tshark_that_fails_or_hangs_is_reported(extract, monkeypatch, tmp_path, script, problem):
+    (tmp_path / "tshark").write_text(f"#!/bin/sh\n{script}\n")
+    (tmp_path / "tshark").chmod(0o700)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    if "sleep" in script:
+        monkeypatch.setattr("netgent.features.worker.TIMEOUT_S", 1)
+    with pytest.raises(NetgentError, match=problem):
+        extract(pcap(timed(connection(443, client_hello("a.test"))), 101), handshakes=True)
+
+
+def test_a_config_file_in_the_working_directory_is_ignored(extract, monkeypatch, tmp_path):
+    (tmp_path / "config.ini").write_text("[other]\n")
+    monkeypatch.chdir(tmp_path)
+    flows, _ = extract(pcap(timed(connection(443, client_hello("a.test"))), 101), handshakes=True)
+    assert flows["requested_server_name"].to_list() == ["a.test"]

@@ -2,29 +2,34 @@
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future
-from contextlib import ExitStack
+from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from netgent.features.answers import is_verbatim
 from netgent.features.flows import Flows
 from netgent.features.segments import heads, places
-from netgent.features.twins import first_twins
-from netgent.features.wireshark import WORKERS, Fields, Wireshark, read_fields
+from netgent.features.wireshark import WORKERS, Wireshark
 from netgent.pcap.arrays import Array
 from netgent.pcap.reader import CaptureFile
-from netgent.pcap.writer import RAW_IP, pcapng_header, pcapng_packet
+from netgent.pcap.writer import FRAME_AT, RAW_IP, pcapng_header, pcapng_packet
 
-_MOST_BATCH_PACKETS, _LEAST_BATCH_PACKETS = 15_000, 3_000
+# What tshark keeps of each packet until it ends. For a datagram that includes QUIC's ciphers.
+_SEGMENT_KB, _DATAGRAM_KB = 3, 6
+_LEAST_BATCH_KB, _MOST_BATCH_KB = 9_000, 100_000
+_CROWD_PACKETS = 250_000  # From here on our own tables need half of the batches' memory.
+_HELD_PACKETS = 1_000
 _CLIENT_DATAGRAMS, _SERVER_DATAGRAMS = 8, 4
-_WORTH_COMPARING = 5_000
 
 
 class Picks(NamedTuple):
     """Packets to dissect. `flow` is the position in the file of the flow's first packet."""
 
     flow: Array
+    tcp: Array
     position: Array
     captured: Array
     size: Array
@@ -33,17 +38,10 @@ class Picks(NamedTuple):
     time_ns: Array
 
 
-class Twins(NamedTuple):
-    """Packets that were not dissected, because the one at `same_as` has the same hello."""
-
-    flow: Array
-    position: Array
-    same_as: Array
-
-
 def picks_at(flows: Flows, rows: Array) -> Picks:
-    flow = flows.position[np.searchsorted(flows.starts, rows, "right") - 1]
-    return Picks(flow, *(flows.group.column(name, rows) for name in Picks._fields[1:]))
+    flow = np.searchsorted(flows.starts, rows, "right") - 1
+    columns = (flows.group.column(name, rows) for name in Picks._fields[2:])
+    return Picks(flows.position[flow], flows.tcp[flow], *columns)
 
 
 def handshake_rows(flows: Flows) -> Array:
@@ -76,66 +74,82 @@ class Dissection:
         hellos: bool,
     ) -> None:
         """For `hellos`, each flow gets addresses of its own, so that none passes for an earlier."""
-        self._batches: list[tuple[Array, Array, Future[Path]]] = []
-        self.twins = Twins(*np.zeros((3, 0), np.int64))
-        if not (count := sum(len(part.flow) for part in parts)):
+        self._batches: list[tuple[Array, Future[Path]]] = []
+        if not any(len(part.flow) for part in parts):
             return
         picks = Picks(*map(np.concatenate, zip(*parts, strict=True)))
         order = np.argsort(picks.position)
         picks = Picks(*(column[order] for column in picks))
-        if hellos and count >= _WORTH_COMPARING:
-            picks = self._without_twins(capture, picks)
-            count = len(picks.flow)
-        _, number = np.unique(picks.flow, return_inverse=True)
-        rounds = -(-count // (WORKERS * _MOST_BATCH_PACKETS))
-        batches = 1 if count < _LEAST_BATCH_PACKETS else WORKERS * rounds
-        batch = number * batches // (number.max() + 1)
+        batch = batch_numbers(picks.flow, picks.tcp)
         folder.mkdir()
         for index, path in _write_batches(capture, picks, batch, folder, readdress=hellos):
-            job = pool.submit(wireshark.dissect, path)
-            self._batches.append((picks.flow[batch == index], picks.position[batch == index], job))
+            job = pool.submit(_answer, wireshark, path)
+            self._batches.append((picks.flow[batch == index], job))
 
-    def _without_twins(self, capture: CaptureFile, picks: Picks) -> Picks:
-        starts, sizes = picks.position + picks.link_bytes, picks.captured - picks.link_bytes
-        first = first_twins(capture.spans(starts.data, sizes.data))
-        own = first == np.arange(len(first))
-        self.twins = Twins(picks.flow[~own], picks.position[~own], picks.position[first[~own]])
-        return Picks(*(column[own] for column in picks))
+    def batches(self) -> Iterator[tuple[Array, bytes]]:
+        """Each packet's flow, and what tshark printed. A flow is in one batch, in order."""
+        for flows, job in self._batches:
+            yield flows, job.result().read_bytes()
 
-    def batches(self) -> Iterator[tuple[Array, Array, list[Fields]]]:
-        """The packets' flows, positions and fields. A flow's packets are in one batch, in order."""
-        for flows, positions, job in self._batches:
-            yield flows, positions, read_fields(job.result(), len(flows))
+
+def batch_numbers(flow: Array, tcp: Array) -> Array:
+    """Each packet's batch. They hold whole flows, and take about the same of tshark's memory."""
+    _, number = np.unique(flow, return_inverse=True)
+    so_far_kb = np.bincount(number, np.where(tcp, _SEGMENT_KB, _DATAGRAM_KB)).cumsum()
+    total_kb = int(so_far_kb[-1])
+    most_kb = _MOST_BATCH_KB // (2 if len(flow) > _CROWD_PACKETS else 1)
+    batches = 1 if total_kb < _LEAST_BATCH_KB else WORKERS * -(-total_kb // (WORKERS * most_kb))
+    batch: Array = ((so_far_kb - 1) * batches // total_kb).astype(np.int32)[number]
+    return batch
+
+
+def _answer(wireshark: Wireshark, batch: Path) -> Path:
+    printed = wireshark.dissect(batch)
+    if wireshark.query.brief and not is_verbatim(printed.read_bytes()):
+        with closing(wireshark.in_detail()) as detailed:
+            printed = detailed.dissect(batch)
+    return printed.replace(batch)
 
 
 def _write_batches(
     capture: CaptureFile, picks: Picks, batch: Array, folder: Path, *, readdress: bool
 ) -> Iterator[tuple[int, Path]]:
     """Yields each file once it is whole. The capture is read once, from start to end."""
-    link_types = [RAW_IP] if readdress else np.unique(picks.link_type).tolist()
+    if readdress:
+        picks = _without_links(picks)
+    link_types, interfaces = np.unique(picks.link_type, return_inverse=True)
     frames = capture.spans(picks.position.data, picks.captured.data)
-    left, files = np.bincount(batch).tolist(), {}
-    with ExitStack() as stack:
-        for frame, index, flow, _, _, size, link_bytes, link_type, time_ns in zip(
-            frames, batch.data, *(column.data for column in picks), strict=True
-        ):
-            if index not in files:
-                files[index] = stack.enter_context((folder / str(index)).open("wb"))
-                files[index].write(pcapng_header(*link_types))
-            if readdress:
-                packet = _readdressed(frame[link_bytes:], flow)
-                block = pcapng_packet(time_ns, packet, size - min(link_bytes, size))
-            else:
-                block = pcapng_packet(time_ns, frame, size, link_types.index(link_type))
-            files[index].write(block)
-            left[index] -= 1
+    blocks = map(pcapng_packet, picks.time_ns.data, frames, picks.size.data, interfaces.data)
+    left = np.bincount(batch)
+    for start in range(0, len(batch), _HELD_PACKETS):
+        held, here = list(islice(blocks, _HELD_PACKETS)), batch[start : start + _HELD_PACKETS]
+        for index in np.flatnonzero(np.bincount(here)).tolist():
+            rows = np.flatnonzero(here == index)
+            mine = [held[row] for row in rows.tolist()]
+            data = _readdressed(mine, picks.flow[start + rows]) if readdress else b"".join(mine)
+            with (path := folder / str(index)).open("ab") as file:
+                if not file.tell():
+                    file.write(pcapng_header(*link_types.tolist()))
+                file.write(data)
+            left[index] -= len(rows)
             if not left[index]:
-                files.pop(index).close()
-                yield index, folder / str(index)
+                yield index, path
 
 
-def _readdressed(packet: bytes, flow: int) -> bytes:
-    start, size = (12, 4) if packet[0] >> 4 == 4 else (8, 16)
-    end, mark = start + 2 * size, flow & 0xFFFFFFFF
-    addresses = int.from_bytes(packet[start:end]) ^ (mark << 8 * size | mark)
-    return packet[:start] + addresses.to_bytes(2 * size) + packet[end:]
+def _without_links(picks: Picks) -> Picks:
+    return picks._replace(
+        position=picks.position + picks.link_bytes,
+        captured=picks.captured - picks.link_bytes,
+        size=picks.size - np.minimum(picks.link_bytes, picks.size),
+        link_type=np.full_like(picks.link_type, RAW_IP),
+    )
+
+
+def _readdressed(blocks: list[bytes], flows: Array) -> bytearray:
+    """Joins blocks of IP packets, with each one's flow mixed into the ends of both addresses."""
+    joined, sizes = bytearray().join(blocks), np.fromiter(map(len, blocks), np.int64)
+    octets, ip_start = np.frombuffer(joined, np.uint8), np.cumsum(sizes) - sizes + FRAME_AT
+    ipv4, marks = octets[ip_start] >> 4 == 4, flows.astype(">u4").view(np.uint8).reshape(-1, 4)
+    for at in (np.where(ipv4, 12, 20), np.where(ipv4, 16, 36)):
+        octets[(ip_start + at)[:, None] + np.arange(4)] ^= marks
+    return joined

@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING
 from netgent.errors import InputError, NetgentError
 from netgent.features import handshakes
 from netgent.features.options import Options
-from netgent.features.wireshark import WORKERS, Wireshark
+from netgent.features.wireshark import WORKERS, Column, Query, Wireshark
 from netgent.network.scratch import scratch_folder
 from netgent.pcap.reader import CaptureFile
 
 if TYPE_CHECKING:
     from netgent.features.measuring import Extraction
+
+_LARGE_BYTES = 50_000_000
 
 
 @contextmanager
@@ -36,11 +38,13 @@ def _extract(stack: ExitStack, path: Path, options: Options) -> "Extraction":
         raise InputError(f"{path} is not a regular file, and must be read twice. Save it first.")
     folder = stack.enter_context(scratch_folder())
     scratch = stack.enter_context((folder / "spill").open("w+b"))
-    for_hellos = stack.enter_context(closing(Wireshark(handshakes.OPTIONS, folder)))
-    for_fields = stack.enter_context(closing(Wireshark([f"-e{f}" for f in options.fields], folder)))
+    for_hellos = stack.enter_context(closing(Wireshark(handshakes.QUERY, folder)))
+    fields = Query(tuple(Column((name,)) for name in options.fields))
+    for_fields = stack.enter_context(closing(Wireshark(fields, folder)))
     stack.callback((pool := ThreadPoolExecutor(WORKERS)).shutdown, cancel_futures=True)
     if options.handshakes and path.is_file():
-        for_hellos.start_ahead()
+        for _ in range(WORKERS if path.stat().st_size > _LARGE_BYTES else 1):
+            for_hellos.start_ahead()
     # Only now, so that tshark starts while NumPy is imported.
     from netgent.features.measuring import Workbench, measure
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from netgent.pcap.arrays import Array, gather, layout
+from netgent.pcap.arrays import Array, among, gather, layout
 from netgent.pcap.packets import TCP, Packets
 
 _OPENING = layout(
@@ -27,7 +27,7 @@ def hello_spans(buffer: bytearray, packets: Packets) -> Array:
 
     rows = np.flatnonzero(tcp & (captured > 0) & (first == _HANDSHAKE))
     head = gather(buffer, packets.payload_start[rows], _OPENING)
-    hello = (head["version"] >> 24 == 3) & np.isin(
+    hello = (head["version"] >> 24 == 3) & among(
         head["message"] >> 24, (_CLIENT_HELLO, _SERVER_HELLO)
     )
     record, message = head["record_size"].astype(np.int64), (head["message"] & 0xFFFFFF) + 4
@@ -39,7 +39,7 @@ def hello_spans(buffer: bytearray, packets: Packets) -> Array:
     rows = np.flatnonzero(~tcp & (captured >= 16))
     head = gather(buffer, packets.payload_start[rows], _OPENING)
     first, version = first[rows], head["version"].astype(np.uint32)
-    known = np.isin(version, _QUIC_VERSIONS) | np.isin(version >> 16, _QUIC_FAMILIES)
+    known = among(version, _QUIC_VERSIONS) | among(version >> 16, _QUIC_FAMILIES)
     old_quic = (first & 0x89 == 0x09) & (head["old_version"] == int.from_bytes(b"Q0"))
     dtls = (first == _HANDSHAKE) & (version >> 24 == 0xFE)
     spans[rows] = ((first >= 0x80) & known) | old_quic | dtls

@@ -8,7 +8,9 @@ import numpy as np
 import polars as pl
 
 from netgent.features import handshakes, sequences
+from netgent.features.answers import read_fields, values_of
 from netgent.features.columns import FLOW_STATISTICS, FLOW_TIMES, SEQUENCES, WINDOW_STATISTICS
+from netgent.features.handshake_table import handshake_table
 from netgent.features.measuring import Extraction
 from netgent.pcap.arrays import Array
 
@@ -32,8 +34,7 @@ def flow_schema(fields: tuple[str, ...] = ()) -> pl.Schema:
 def flow_tables(extraction: Extraction, first_id: int = 0) -> Iterator[pl.DataFrame]:
     """The flow table in pieces, in the order of the flows' first packets."""
     schema = flow_schema(extraction.options.fields)
-    dissected = [_handshake_table(extraction)]
-    dissected += [_field_table(extraction, schema)] if extraction.options.fields else []
+    dissected: list[pl.DataFrame] = []
     for piece in extraction.pieces():
         addresses, macs, ports = (piece.pop(name) for name in ("addresses", "macs", "ports"))
         table = pl.DataFrame(piece).with_row_index("id", first_id)
@@ -45,6 +46,9 @@ def flow_tables(extraction: Extraction, first_id: int = 0) -> Iterator[pl.DataFr
                 mac.str.head(8).alias(f"{end}_oui"),
                 pl.Series(f"{end}_port", ports[:, index].astype(np.int64)),
             )
+        if not dissected:  # Only now, so that less is left to do once tshark has ended.
+            dissected.append(handshake_table(extraction.handshakes))
+            dissected += [_field_table(extraction, schema)] if extraction.options.fields else []
         for other in dissected:
             table = table.join(other, "position", "left", maintain_order="left")
         first_id += len(table)
@@ -63,34 +67,16 @@ def window_table(extraction: Extraction) -> pl.DataFrame:
     )
 
 
-def _handshake_table(extraction: Extraction) -> pl.DataFrame:
-    """For each flow, the first value of each column."""
-    places = dict.fromkeys(("flow", "position"), pl.Int64)
-    schema = places | dict.fromkeys(handshakes.COLUMNS, pl.Categorical)
-    tables = [pl.DataFrame(schema=schema)]
-    for flows, positions, packets in extraction.handshakes.batches():
-        rows = [handshakes.read_handshake(fields) for fields in packets]
-        columns = {name: [row.get(name) for row in rows] for name in handshakes.COLUMNS}
-        tables.append(pl.DataFrame({"flow": flows, "position": positions, **columns}, schema))
-    read = pl.concat(tables)
-    if len(extraction.handshakes.twins.flow):
-        twins = pl.DataFrame(extraction.handshakes.twins._asdict())
-        twins = twins.join(read.drop("flow"), left_on="same_as", right_on="position")
-        read = pl.concat([read, twins.drop("same_as")]).sort("position")
-    firsts = read.group_by("flow").agg(pl.col(handshakes.COLUMNS).drop_nulls().first())
-    return firsts.rename({"flow": "position"})
-
-
 def _field_table(extraction: Extraction, schema: pl.Schema) -> pl.DataFrame:
     """Each field's distinct values, in the order in which they came."""
     names = extraction.options.fields
     kinds = {"position": pl.Int64(), **{name: schema[name] for name in names}}
     tables = [pl.DataFrame(schema=kinds)]
-    for flows, _, packets in extraction.fields.batches():
+    for flows, printed in extraction.fields.batches():
         found: dict[int, list[dict[str, None]]] = defaultdict(lambda: [{} for _ in names])
-        for flow, fields in zip(flows.data, packets, strict=True):
+        for flow, fields in zip(flows.data, read_fields(printed, len(flows)), strict=True):
             for name, values in zip(names, found[flow], strict=True):
-                values.update(dict.fromkeys(fields.get(name.replace(".", "_"), ())))
+                values.update(dict.fromkeys(values_of(fields, name)))
         rows = [(flow, *map(list, values)) for flow, values in found.items()]
         tables.append(pl.DataFrame(rows, kinds, orient="row"))
     return pl.concat(tables)

@@ -1,94 +1,81 @@
-"""The processes in which Wireshark dissects."""
+"""Asks Wireshark about the packets of captures."""
 
-import os
 import re
 import shutil
-import signal
 import subprocess
-import sys
-import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
-from typing import IO
+from typing import NamedTuple
 
-import msgspec
-
-from netgent.errors import InputError, NetgentError
+from netgent.errors import InputError
+from netgent.features.worker import TIMEOUT_S, Worker
 from netgent.pcap.writer import RAW_IP, pcapng_header
 
 WORKERS = 2
-_TIMEOUT_S = 600
 _FIELD_NAME = re.compile(r"\w[\w.-]*")
+# The user's own Wireshark preferences would change the result.
+_NO_PREFERENCES = {"WIRESHARK_CONFIG_DIR": "/nonexistent"}
+# Loading the names of vendors, the RADIUS dictionaries and the like is a quarter of tshark's start.
+_NO_DATA = {"WIRESHARK_DATA_DIR": "/nonexistent"}
 
-Fields = dict[str, list[str]]
-"""The values that a packet has for each field. tshark writes `_` for the `.` in a name."""
+
+class Column(NamedTuple):
+    fields: tuple[str, ...]
+    """A packet has at most one of these."""
+    every: bool = False
+    """All its values with commas between, and not only the first."""
 
 
-class _Line(msgspec.Struct):
-    layers: Fields | None = None
+class Query(NamedTuple):
+    columns: tuple[Column, ...]
+    options: tuple[str, ...] = ()
+    brief: bool = False
+    """Asks for a summary of each packet, without Wireshark's data files. That spares
+    it building the whole tree, two thirds of its work, but odd and long values are altered."""
+
+    def arguments(self) -> list[str]:
+        if not self.brief:
+            names = (name for column in self.columns for name in column.fields)
+            return ["ek", _tshark(), *self.options, *(f"-e{name}" for name in names)]
+        forms = (f'"c","%Cus:{" or ".join(c.fields)}:{int(not c.every)}:U"' for c in self.columns)
+        return ["psml", _tshark(), *self.options, "-o", f"gui.column.format:{','.join(forms)}"]
 
 
 class Wireshark:
-    """Dissects with fixed options. A process takes a while to start, and serves one capture."""
+    """Answers one query, about as many captures at once as there are threads that ask."""
 
-    def __init__(self, options: Sequence[str], folder: Path) -> None:
-        self._options, self._folder = options, folder
-        self._waiting: list[tuple[subprocess.Popen[bytes], IO[bytes]]] = []
+    def __init__(self, query: Query, folder: Path) -> None:
+        self.query, self._folder = query, folder
+        self._idle: list[Worker] = []
+
+    def in_detail(self) -> "Wireshark":
+        return Wireshark(self.query._replace(brief=False), self._folder)
 
     def start_ahead(self) -> None:
-        self._waiting.append(self._start())
+        self._idle.append(worker := self._start())
+        worker.prepare()
 
     def dissect(self, capture: Path) -> Path:
-        """Replaces the file's content with what `read_fields` takes."""
+        """A file of what tshark printed."""
         try:
-            process, output = self._waiting.pop()
+            worker = self._idle.pop()
         except IndexError:
-            process, output = self._start()
+            worker = self._start()
         try:
-            _, said = process.communicate(capture.read_bytes(), _TIMEOUT_S)
-        except subprocess.TimeoutExpired:
-            said = f"it took over {_TIMEOUT_S} s".encode()
-        finally:
-            _stop(process, output)
-        if process.returncode:
-            raise NetgentError(f"tshark failed: {said.decode(errors='replace').strip()}")
-        return Path(output.name).replace(capture)
+            printed = worker.dissect(capture)
+        except BaseException:
+            worker.close()
+            raise
+        self._idle.append(worker)
+        return printed
 
     def close(self) -> None:
-        while self._waiting:
-            _stop(*self._waiting.pop())
+        while self._idle:
+            self._idle.pop().close()
 
-    def _start(self) -> tuple[subprocess.Popen[bytes], IO[bytes]]:
-        _tshark()
-        output = tempfile.NamedTemporaryFile(dir=self._folder, delete=False)  # noqa: SIM115
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{__package__}.dissector", *self._options],
-            stdin=subprocess.PIPE,
-            stdout=output,
-            stderr=subprocess.PIPE,
-            # The user's own Wireshark preferences would change the result.
-            env={**os.environ, "WIRESHARK_CONFIG_DIR": str(self._folder)},
-            process_group=0,
-        )
-        return process, output
-
-
-def _stop(process: subprocess.Popen[bytes], output: IO[bytes]) -> None:
-    with output, suppress(BrokenPipeError), process:
-        if process.returncode is None:
-            os.killpg(process.pid, signal.SIGKILL)
-
-
-def read_fields(dissected: Path, packets: int) -> list[Fields]:
-    text = dissected.read_text(errors="replace")  # A name in a packet can be any bytes.
-    lines = msgspec.json.Decoder(_Line).decode_lines(text)[1::2]  # Each follows an index line.
-    if len(lines) != packets:
-        raise NetgentError(
-            f"tshark stopped after {len(lines):,} of {packets:,} packets. It must be version 3.6 "
-            "or later; --no-handshakes does without it."
-        )
-    return [line.layers or {} for line in lines]
+    def _start(self) -> Worker:
+        variables = _NO_PREFERENCES | (_NO_DATA if self.query.brief else {})
+        return Worker(self.query.arguments(), variables, self._folder)
 
 
 def check_fields(fields: Sequence[str]) -> None:
@@ -99,7 +86,7 @@ def check_fields(fields: Sequence[str]) -> None:
             [_tshark(), "-r", "-", "-T", "fields", *(f"-e{field}" for field in fields)],
             input=pcapng_header(RAW_IP),
             capture_output=True,
-            timeout=_TIMEOUT_S,
+            timeout=TIMEOUT_S,
         )
         said = done.stderr.decode(errors="replace").split()
         unknown = [field for field in fields if done.returncode and field in said]

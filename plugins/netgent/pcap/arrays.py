@@ -1,5 +1,6 @@
 """Reads the same field of many packets at once."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -22,3 +23,11 @@ def gather(buffer: bytearray, positions: Array, kind: DTypeLike) -> Array:
     windows: Array = np.ndarray((last + 1,), f"V{size}", buffer, strides=(1,))
     values: Array = windows[np.minimum(positions, last)].view(kind)
     return values
+
+
+def among(values: Array, choices: Iterable[int]) -> Array:
+    """`np.isin` for a few choices, which is quicker and spares importing `numpy.ma`."""
+    found = np.zeros(values.shape, bool)
+    for choice in choices:
+        found |= values == choice
+    return found

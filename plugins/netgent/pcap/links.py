@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from netgent.pcap.arrays import Array, gather, layout
+from netgent.pcap.arrays import Array, among, gather, layout
 from netgent.pcap.reader import Chunk
 from netgent.pcap.writer import ETHERNET
 
@@ -86,13 +86,13 @@ def _records(chunk: Chunk, left_out: Counter[str]) -> Frames:
 def _skip_tags(buffer: bytearray, frames: Frames, ether_type: Array, rows: Array) -> None:
     """Moves `ip_start` past VLAN tags, MPLS labels and PPPoE, and corrects `ether_type`."""
     for _ in range(_MOST_TAGS):
-        rows = rows[np.isin(ether_type[rows], (*_VLANS, _MPLS, _PPPOE))]
+        rows = rows[among(ether_type[rows], (*_VLANS, _MPLS, _PPPOE))]
         if not len(rows):
             return
         outer = ether_type[rows]
         words = gather(buffer, frames.ip_start[rows], "V8").view(">u2").reshape(-1, 4)
-        vlan, mpls = np.isin(outer, _VLANS), outer == _MPLS
+        vlan, mpls = among(outer, _VLANS), outer == _MPLS
         frames.vlan[rows[vlan]] = words[vlan, 0] & 0xFFF
         frames.ip_start[rows] += np.where(vlan | mpls, 4, 8)
-        carries_ip = np.where(mpls, words[:, 1] & 0x100 > 0, np.isin(words[:, 3], _PPP_IP))
+        carries_ip = np.where(mpls, words[:, 1] & 0x100 > 0, among(words[:, 3], _PPP_IP))
         ether_type[rows] = np.where(vlan, words[:, 1], np.where(carries_ip, _IPV4, outer * mpls))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from netgent.pcap.arrays import Array, gather, layout
+from netgent.pcap.arrays import Array, among, gather, layout
 from netgent.pcap.links import Frames, ip_frames
 from netgent.pcap.reader import Chunk
 
@@ -130,7 +130,7 @@ def _network(buffer: bytearray, frames: Frames) -> _Network:
 
 def _skip_extensions(buffer: bytearray, frames: Frames, network: _Network, rows: Array) -> None:
     for _ in range(_MOST_EXTENSIONS):
-        rows = rows[np.isin(network.protocol[rows], _EXTENSIONS)]
+        rows = rows[among(network.protocol[rows], _EXTENSIONS)]
         captured = network.transport_start[rows] + 8 <= frames.end[rows]
         if not len(rows := rows[captured & (network.fragment_offset[rows] == 0)]):
             return

@@ -1,11 +1,13 @@
 """Finds the packets in a pcap or pcapng file, gzipped or not, in bounded memory."""
 
 import gzip
+import os
 import struct
 import zlib
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
+from itertools import repeat
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -69,9 +71,12 @@ class CaptureFile:
     def spans(self, positions: Iterable[int], sizes: Iterable[int]) -> Iterator[bytes]:
         """Reads parts of the file again. Give them in order, since gzip cannot seek back."""
         with self._opened() as stream:
-            for position, size in zip(positions, sizes, strict=True):
-                stream.seek(position)
-                yield stream.read(size)
+            if isinstance(stream, gzip.GzipFile):
+                for position, size in zip(positions, sizes, strict=True):
+                    stream.seek(position)
+                    yield stream.read(size)
+            else:
+                yield from map(os.pread, repeat(stream.fileno()), sizes, positions)
 
     @contextmanager
     def _opened(self) -> Iterator[BufferedIOBase]:

@@ -5,6 +5,8 @@ import struct
 ETHERNET, RAW_IP = 1, 101
 _SNAP_LENGTH = 262144
 _PACKET_BLOCK = struct.Struct("<7I")
+FRAME_AT = _PACKET_BLOCK.size
+"""Where the frame begins in a `pcapng_packet`."""
 _RECORD = struct.Struct("<4I")
 
 
