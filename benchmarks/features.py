@@ -15,14 +15,27 @@ from pathlib import Path
 import polars as pl
 from nfstream import NFStreamer
 
-from benchmarks._traffic import write_capture
+from benchmarks._traffic import Kind, write_capture
 from netgent.features.columns import FLOW_STATISTICS, FLOW_TIMES
 
 NETGENT = Path(sys.executable).with_name("netgent")
 SHARED = Path(__file__).parents[2] / "shared/captures"
 PAIRS = 5
-CASES = ((3000, 380, 1000), (44_000, 25, 1000), (44_000, 25, 44_000), (100, 100, 100))
-"""Flows, packets in each, and server names. A hello that says the same is dissected once."""
+CASES: tuple[tuple[int, int, int, Kind], ...] = (
+    (3000, 380, 1000, "TLS"),
+    (44_000, 25, 1000, "TLS"),
+    (44_000, 25, 44_000, "TLS"),
+    (44_000, 25, 44_000, "split TLS"),
+    (44_000, 25, 44_000, "QUIC"),
+    (100, 100, 100, "TLS"),
+)
+"""Flows, packets in each, server names, and the kind of handshake."""
+MEMORY_CASES: tuple[tuple[int, int, Kind], ...] = (
+    (25_000, 400, "TLS"),
+    (400_000, 25, "TLS"),
+    (400_000, 25, "QUIC"),
+    (1, 10_000_000, "TLS"),
+)
 
 
 def features(capture: Path, out: Path, *options: str) -> list[str | Path]:
@@ -36,9 +49,9 @@ def seconds(command: list[str | Path]) -> float:
 
 
 def speed(capture: Path, out: Path) -> None:
-    print(f"Whole processes, median of {PAIRS} pairs. Every flow has a TLS handshake.")
-    for flows, each, names in CASES:
-        write_capture(capture, flows, each, names=names)
+    print(f"Whole processes, median of {PAIRS} pairs. Every flow has a handshake.")
+    for flows, each, names, kind in CASES:
+        write_capture(capture, flows, each, names=names, kind=kind)
         targets = (3, 2) if flows * each > 1_000_000 else (1, 1)
         modes = {"statistics": ["--no-handshakes"], "dissection": []}
         for (mode, options), target in zip(modes.items(), targets, strict=True):
@@ -48,12 +61,15 @@ def speed(capture: Path, out: Path) -> None:
             pairs = [(seconds(ours), seconds(theirs)) for _ in range(PAIRS)]
             table = pl.read_parquet(out)
             assert table["bidirectional_packets"].to_list() == [each] * flows
-            assert table["requested_server_name"].null_count() == flows * bool(options)
+            unnamed = table["requested_server_name"].null_count()
+            # tshark takes a datagram from a port that it knows for that port's protocol.
+            missed = flows // 500 if kind == "QUIC" else 0
+            assert unnamed == flows if options else unnamed <= missed
             mine, peer = map(statistics.median, zip(*pairs, strict=True))
             ratio = statistics.median(b / a for a, b in pairs)
             print(
-                f"{flows * each:>9,} packets, {flows:>6,} flows, {names:>6,} names, {mode:<10}: "
-                f"{mine:.2f} s, "
+                f"{flows * each:>9,} packets, {flows:>6,} {kind:<9} flows, {names:>6,} names, "
+                f"{mode:<10}: {mine:.2f} s, "
                 f"NFStream {peer:.2f} s, {ratio:.2f} times as fast (target {target})"
             )
 
@@ -71,8 +87,8 @@ def tree_mb(pid: int) -> float:
 
 def memory(capture: Path, out: Path) -> None:
     print("Peak memory of all processes together, tshark too, sampled every 20 ms (target 600 MB).")
-    for flows, each in ((25_000, 400), (400_000, 25), (1, 10_000_000)):
-        write_capture(capture, flows, each, cut=True)
+    for flows, each, kind in MEMORY_CASES:
+        write_capture(capture, flows, each, cut=True, kind=kind)
         peak, start = 0.0, time.perf_counter()
         with subprocess.Popen(features(capture, out), stderr=subprocess.DEVNULL) as process:
             while process.poll() is None:
@@ -81,7 +97,9 @@ def memory(capture: Path, out: Path) -> None:
         took_s = time.perf_counter() - start
         assert process.returncode == 0
         assert pl.read_parquet(out)["bidirectional_packets"].to_list() == [each] * flows
-        print(f"{flows * each:,} packets, {flows:>7,} flows: {peak:.0f} MB, {took_s:.0f} s")
+        print(
+            f"{flows * each:,} packets, {flows:>7,} {kind:<4} flows: {peak:.0f} MB, {took_s:.0f} s"
+        )
 
 
 def agreement(capture: Path, out: Path) -> None:
