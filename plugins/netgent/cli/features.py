@@ -63,3 +63,4 @@ def command(
         click.echo(f"{click.format_filename(path)}: {'; '.join(notes)}", err=True)
         if read.damage:
             click.echo(f"Warning: {read.damage}. The whole packets before that are in.", err=True)
+    gc.freeze()  # Python collects once more as it exits, even so.

@@ -12,7 +12,6 @@ from netgent.features import handshakes
 from netgent.features.options import Options
 from netgent.features.wireshark import WORKERS, Column, Query, Wireshark
 from netgent.network.scratch import scratch_folder
-from netgent.pcap.reader import CaptureFile
 
 if TYPE_CHECKING:
     from netgent.features.measuring import Extraction
@@ -47,6 +46,7 @@ def _extract(stack: ExitStack, path: Path, options: Options) -> "Extraction":
             for_hellos.start_ahead()
     # Only now, so that tshark starts while NumPy is imported.
     from netgent.features.measuring import Workbench, measure
+    from netgent.pcap.reader import CaptureFile
 
     bench = Workbench(folder, scratch, pool, for_hellos, for_fields)
     return measure(CaptureFile(path), options, bench)
