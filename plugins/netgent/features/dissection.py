@@ -1,6 +1,6 @@
 """Has Wireshark dissect chosen packets of each flow, in batches that bound its memory."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import Executor, Future
 from contextlib import closing
 from itertools import islice
@@ -44,6 +44,16 @@ def picks_at(flows: Flows, rows: Array) -> Picks:
     return Picks(flows.position[flow], flows.tcp[flow], *columns)
 
 
+def drained(parts: list[Picks]) -> Picks | None:
+    """All the picks in the file's order, if any. The list is emptied, so none is held twice."""
+    pieces = dict(zip(Picks._fields, zip(*parts, strict=True), strict=False))
+    parts.clear()
+    if not any(map(len, pieces.get("position", ()))):
+        return None
+    order = np.argsort(np.concatenate(pieces["position"]))
+    return Picks(*(np.concatenate(pieces.pop(name))[order] for name in Picks._fields))
+
+
 def handshake_rows(flows: Flows) -> Array:
     rows, flow = flows.head
     spans, sequence = flows.group.column("hello", rows), flows.group.column("sequence", rows)
@@ -66,7 +76,7 @@ class Dissection:
     def __init__(
         self,
         capture: CaptureFile,
-        parts: Sequence[Picks],
+        picks: Picks | None,
         wireshark: Wireshark,
         pool: Executor,
         folder: Path,
@@ -75,11 +85,8 @@ class Dissection:
     ) -> None:
         """For `hellos`, each flow gets addresses of its own, so that none passes for an earlier."""
         self._batches: list[tuple[Array, Future[Path]]] = []
-        if not any(len(part.flow) for part in parts):
+        if picks is None:
             return
-        picks = Picks(*map(np.concatenate, zip(*parts, strict=True)))
-        order = np.argsort(picks.position)
-        picks = Picks(*(column[order] for column in picks))
         batch = batch_numbers(picks.flow, picks.tcp)
         folder.mkdir()
         for index, path in _write_batches(capture, picks, batch, folder, readdress=hellos):

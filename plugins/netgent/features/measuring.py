@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from netgent.features import sequences
 from netgent.features.conversations import Conversations
-from netgent.features.dissection import Dissection, handshake_rows, picks_at
+from netgent.features.dissection import Dissection, drained, handshake_rows, picks_at
 from netgent.features.flows import Flows
 from netgent.features.options import Options, Reading
 from netgent.features.segments import ranges
@@ -79,8 +79,8 @@ def measure(capture: CaptureFile, options: Options, bench: Workbench) -> Extract
         options,
         reading,
         rows,
-        Dissection(capture, hellos, for_hellos, pool, folder / "hellos", hellos=True),
-        Dissection(capture, openings, for_fields, pool, folder / "fields", hellos=False),
+        Dissection(capture, drained(hellos), for_hellos, pool, folder / "hellos", hellos=True),
+        Dissection(capture, drained(openings), for_fields, pool, folder / "fields", hellos=False),
         windows,
     )
 
