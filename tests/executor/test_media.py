@@ -30,6 +30,13 @@ def test_a_player_with_only_the_browsers_controls_plays_seeks_and_pauses(project
     assert 11 <= positions(project.replay())[-1] < 14
 
 
+@pytest.mark.slow
+def test_a_seek_may_count_from_the_end(project, clip):
+    project.site.pages["/"] = f"<video controls width=400 src={clip}></video>"
+    project.steps("Seek to 5 seconds before the end", "Watch for 1 second").made()
+    assert 15.5 <= positions(project.replay())[-1] < 18
+
+
 def test_a_muted_preview_is_not_the_content(project, clip):
     project.site.pages["/"] = f"<video autoplay muted loop width=400 src={clip}></video>"
     assert project.steps("Watch for 1 second").synthesize().outcome == "drifted"

@@ -47,6 +47,18 @@ def test_a_list_numbered_lines_and_prose_give_one_nfa(compiled):
     assert nfas == [nfas[0]] * len(forms)
 
 
+def test_earlier_steps_are_repeated_only_if_their_numbers_fit(compiled):
+    again = compiled(START + "steps: [Click A, Click B, Wait 1 s, Repeat steps 2-3 twice]")
+    assert again.readings[-1].meaning == 'repeat 2 times [click "B"; wait 1 seconds]'
+    for unsure in ("Repeat steps 1-2 twice", "Repeat this twice", "Repeat the last 5 steps"):
+        assert compiled(START + f"steps: [Click A, Click B, Wait 1 s, {unsure}]").unread == [unsure]
+
+
+def test_a_model_is_told_what_is_forbidden(compiled):
+    unread = compiled(START + "steps: [Find a bargain, Do not place the order]").unread
+    assert unread == ["Find a bargain. Do not place the order"]
+
+
 def test_a_file_as_editors_save_it_gives_the_same_result(compiled):
     clean = (
         START + 'params: {v: "4.10"}\nstates:\n- when: the page says "It\'s {{v}}"\n  end: true\n'

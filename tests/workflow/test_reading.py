@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from netgent.workflow.cues import Question
 from netgent.workflow.describing import describe_cue, describe_steps
 from netgent.workflow.lexicon import lexicon
-from netgent.workflow.prose import split_sentences
+from netgent.workflow.prose import split_sentences, straighten
 from netgent.workflow.reading import read_cue, read_sentence
 from netgent.workflow.steps import Goal, Type, Wait
 from netgent.workflow.values import placeholders
@@ -58,10 +58,26 @@ BOTH_POSTS = "click the first post; back; click the second post; back"
         ("Enter Your Name as Bot", 'type "Bot" into "Name" field'),
         ("Close any popups that appear", 'whenever dialog is shown [answer "close" in dialog]'),
         ("Do not use CSS selectors", "nothing to do"),
+        ("Clcik the Play buton and wiat 2 secnods", 'click "Play" button; wait 2 seconds'),
+        ('Type "teh adress" into Notes', 'type "teh adress" into "Notes"'),
+        ("Save the changes", 'click "save" (changes)'),
+        ("Play the third video", "click the third video; play"),
+        ("Switch to the New Tab", "newest tab"),
+        ("Click No thanks", 'click "No thanks"'),
+        ("Close the Player with the X Button", 'click "X" button'),
+        ("Write the email {{email}} in the top box", 'type "{{email}}" into "top" field'),
+        ("Click the What links here link", 'click "What links here" link'),
+        ("Tick I have read and agree to the terms", 'tick "I have read and agree to the terms"'),
+        ('Click "Watch" (it might say "Resume")', 'click "Watch" or "Resume"'),
+        ("Click #accept-all", "click element at `css: #accept-all`"),
+        ("Pause for 5 seconds and then resume", "pause; wait 5 seconds; play"),
+        ("Search for cats and hit Enter", 'type "cats" into "search" field; submit'),
+        ("Stop and report that it is blocked", "fail: it is blocked"),
+        ("Enter <secret>pin</secret>", 'type "{{pin}}" into "pin" field'),
     ],
 )
 def test_a_sentence_is_read(sentence, meaning):
-    assert describe_steps(read_sentence(sentence, PARAMS)) == meaning
+    assert describe_steps(read_sentence(straighten(sentence), PARAMS)) == meaning
 
 
 @pytest.mark.parametrize(
@@ -85,7 +101,7 @@ def test_a_cue_is_read(sentence, meaning):
     "sentence",
     [
         "Click the cheapest flight",
-        "Do not click the ad",
+        "Do not click a video that is too long",
         "Click Save and then do whatever seems best",
         "Click the button that is not disabled",
         "Click Save (only if the form has changed)",
@@ -100,8 +116,16 @@ def test_a_cue_is_read(sentence, meaning):
         "Mark as complete",
         "Extract the number of results",
         "Upload a.png and wait for it to finish",
-        "Scroll until no new posts appear",
-        "Seek to 10 seconds before the end",
+        "Click Play (if it says Resume click Restart)",
+        "Click the Join button (there are two, use the bottom one)",
+        "Stop here (we can't get the code)",
+        "Stop and report what happened",
+        "If a size must be chosen, select M",
+        "If the browser offers to open the app, cancel that prompt",
+        "Click the large triangular button",
+        "Watch each video for ten seconds",
+        "Close the mic",
+        "Remember the total",
         "Do not use the URL, just click Next",
         "Click Save " * 200,
     ],

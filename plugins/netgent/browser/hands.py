@@ -86,7 +86,9 @@ class Hands:
 
         return length if self._try(element, gesture, "slider") else 0.0
 
-    def type(self, element: Element, text: str, gaps_s: Sequence[float] | None) -> bool:
+    def type(
+        self, element: Element, text: str, gaps_s: Sequence[float] | None, *, append: bool = False
+    ) -> bool:
         """With no rhythm, only the last character is a key press: some pages listen for one."""
         held = self._tab.command("field", element.id, element.frame)
         if held is None:
@@ -104,11 +106,14 @@ class Hands:
 
         def gesture(handle: ElementHandle) -> None:
             keyboard = self._tab.live.keyboard
-            if held["editor"]:
-                # The editor keeps its own text, which filling its field would only add to.
-                for key in ("Control+a", "Backspace"):
+            if append:
+                handle.press("Control+End", timeout=_ATTEMPT_MS)
+                keyboard.insert_text(text[: len(text) - keyed])
+            else:
+                # An editor keeps its own text, which filling its field would only add to.
+                for key in ("Control+a", "Backspace") if held["editor"] else ():
                     handle.press(key, timeout=_ATTEMPT_MS)
-            handle.fill(text[: len(text) - keyed], timeout=_ATTEMPT_MS)
+                handle.fill(text[: len(text) - keyed], timeout=_ATTEMPT_MS)
             for place, character in enumerate(text[len(text) - keyed :]):
                 if gaps_s:
                     self._tab.pause(gaps_s[place])

@@ -12,6 +12,7 @@ from netgent.workflow import steps as s
 from netgent.workflow.file import is_web_address
 
 _FEED_GAP_S = 0.6
+_GROWING_S = 3.0
 
 
 def go(run: Run, url: str) -> None:
@@ -64,8 +65,22 @@ def scroll(run: Run, step: s.Scroll, panel: Element | None = None) -> None:
             run.linger(min(max(gap_s, _FEED_GAP_S), amount - (time.monotonic() - began)))
         return
     left = sign * amount * (screen if step.unit == "screens" else 1)
-    if step.unit == "fraction":
+    if step.unit in ("fraction", "endless"):
         left = amount * at["most"] - at["top"]
+    _scroll_by(run, panel, axis, left, screen)
+    while step.unit == "endless" and (left := _room_that_comes(run, panel)):
+        _scroll_by(run, panel, axis, left, screen)
+
+
+def _room_that_comes(run: Run, panel: Element | None) -> float:
+    """How far down there is to go, once a feed has had its time to grow."""
+    for _ in run.looks(_GROWING_S):
+        if (at := _position(run, panel)) and (room := float(at["most"] - at["top"])) >= 2:
+            return room
+    return 0.0
+
+
+def _scroll_by(run: Run, panel: Element | None, axis: str, left: float, screen: float) -> None:
     while abs(left) >= 1:
         distance, gap_s = run.plan.pace.scroll(screen)
         distance = min(distance, abs(left)) * (1 if left > 0 else -1)

@@ -50,12 +50,16 @@ class Controls:
         effects.confirm(before, f"clicking the {element}", needed=not idle, sends=sends, aimed=True)
         if how == "new_tab":
             self._await(lambda: run.sight.page.document != before.page.document, "no tab opened")
-        if how == "download":
-            self._await(lambda: len(run.tab.downloads) > before.downloads, "nothing downloaded")
-        for download in run.tab.downloads[before.downloads :]:
+        self.finish_downloads(before.downloads, needed=how == "download")
+        return True
+
+    def finish_downloads(self, earlier: int, *, needed: bool) -> None:
+        tab = self._run.tab
+        if needed:
+            self._await(lambda: len(tab.downloads) > earlier, "nothing downloaded")
+        for download in tab.downloads[earlier:]:
             if failure := download.failure():
                 raise RunEnded(Outcome.FAILED, f"the download failed: {failure}.")
-        return True
 
     def _await(
         self, done: Callable[[], bool], otherwise: str, within_s: float | None = None
@@ -63,7 +67,7 @@ class Controls:
         if not any(done() for _ in self._run.looks(within_s, alone=True)):
             raise RunEnded(Outcome.FAILED, f"{otherwise}.")
 
-    def type(self, element: Element, written: str) -> bool:
+    def type(self, element: Element, written: str, *, append: bool = False) -> bool:
         run, plan = self._run, self._run.plan
         text = fill(written, {**plan.params, **plan.secrets.values})
         secrets = [name for name in placeholders(written) if name in plan.secrets.values]
@@ -71,9 +75,10 @@ class Controls:
             plan.secrets.check_origin(name, run.tab.frame_url(element.frame))
             self._effects.typing_secret(name, element)
         before = self._effects.before()
-        if not run.hands.type(element, text, plan.pace.key_gaps_s(len(text))):
+        earlier = (run.hands.value_of(element) or "") if append else ""
+        if not run.hands.type(element, text, plan.pace.key_gaps_s(len(text)), append=append):
             return False
-        held = run.hands.value_of(element)
+        held, text = run.hands.value_of(element), earlier + text
         # Fields reformat what is typed, as with the spaces in a phone number.
         if held is not None and _bare(text) not in _bare(held) and not (secrets and not held):
             if not _bare(held) and not secrets:

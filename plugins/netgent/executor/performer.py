@@ -39,6 +39,7 @@ class Performer:
         self.playback = Playback(run)
         self._sliders = Sliders(run, self.playback)
         self._picks = 0
+        self._awaited_downloads = 0
 
     def perform(self, action: Action, others: Sequence[Action] = ()) -> Action:
         """`others` are the same step in the rule's other variants, any of which will do."""
@@ -105,6 +106,9 @@ class Performer:
                 run.linger(float(seconds))
             case s.Expect():
                 self._expect(step)
+            case s.Downloaded():
+                self._controls.finish_downloads(self._awaited_downloads, needed=True)
+                self._awaited_downloads = len(run.tab.downloads)
             case s.Screenshot():
                 run.until_quiet()
                 if not (picture := run.tab.screenshot(run.plan.secrets.hidden)):
@@ -211,7 +215,7 @@ class Performer:
             case s.Type() if isinstance(written, s.Type):
                 if element.tag != "password" and placeholders(step.text):
                     run.secret_fields.add((run.sight.page.document, element.key))
-                return controls.type(element, written.text)
+                return controls.type(element, written.text, append=step.append)
             case s.Answer() if isinstance(written, s.Answer) and written.text:
                 return controls.answer(element, written.text)
             case s.Click(_, how):

@@ -51,7 +51,7 @@ class Sliders:
             amount = max(0, player.position_s - player.start_s + amount)
         if amount > length_s:
             raise RunEnded(Outcome.FAILED, f"the media is only {length_s:.0f} s long.")
-        return player, amount, length_s
+        return player, length_s - amount if step.from_end else amount, length_s
 
     def seek(self, step: Slide, slider: Element | None) -> bool:
         """With no slider, it is the browser's own, which is not part of the page."""

@@ -8,9 +8,10 @@ from netgent.states.finding import find, members
 from netgent.states.index import index_of
 from netgent.states.matching import NO_FOCUS, rank
 from netgent.states.naming import Fit
-from netgent.states.page import CHROME, Page
+from netgent.states.page import CHROME, INERT, Page
 from netgent.workflow import cues as c
 from netgent.workflow.extensions import detects
+from netgent.workflow.lexicon import lexicon
 from netgent.workflow.values import find_all
 from netgent.workflow.words import canonical, contains, mentions, stand_ins, word_set
 
@@ -37,10 +38,12 @@ def holds(cue: c.Cue, page: Page) -> bool:
         case c.Reported(deed):
             reports = [text for text in notices(page) if not mentions(text, "complaints")]
             return any(contains(text, deed) or mentions(text, "successes") for text in reports)
+        case c.Moment("signed_in"):
+            return _is_signed_in(page)
+        case c.Moment("in_call"):
+            return _is_in_call(page)
         case c.Moment(moment):
-            return {"start": page.at_start, "loaded": page.loaded}.get(moment) or (
-                moment == "signed_in" and _is_signed_in(page)
-            )
+            return page.at_start if moment == "start" else page.loaded
         case c.Selected(selector):
             return selector in page.selected
         case c.Detected():
@@ -70,7 +73,7 @@ def is_only_described(cue: c.Cue) -> bool:
     if isinstance(cue, c.Shown):
         loose = cue.target.kind in (*_DESCRIBED, "dialog", "field", "menu")
         return loose and not cue.target.quoted and cue.status in ("", "asked")
-    return isinstance(cue, c.Question) or cue == c.Moment("signed_in")
+    return isinstance(cue, c.Question) or cue in (c.Moment("signed_in"), c.Moment("in_call"))
 
 
 def tells_of_trouble(cue: c.Cue) -> bool:
@@ -92,7 +95,8 @@ def notices(page: Page) -> list[str]:
 def complaints(page: Page) -> set[str]:
     """What the page says is wrong."""
     found = {
-        notice.text
+        # A badge may only count the errors.
+        notice.text if any(map(str.isalpha, notice.text)) else f"errors: {notice.text}"
         for notice in page.with_role("message")
         if notice.text
         and not contains(notice.hints, "success")
@@ -115,6 +119,16 @@ def _is_signed_in(page: Page) -> bool:
     names = {canonical(e.name) for e in page.with_role("link", "button", "option")}
     asked = any(field.tag == "password" for field in page.with_role("field"))
     return canonical("sign out") in names or bool(names and not asked and _SIGN_IN not in names)
+
+
+def _is_in_call(page: Page) -> bool:
+    """A waiting room can be left too, so it must not say that it is one."""
+    exits = {canonical(name) for name in lexicon().sets["hanging_up"]}
+    controls = page.with_role("button", "control", "link")
+    leavable = any(
+        canonical(name.partition(" (")[0]) in exits for e in controls for name in e.names
+    )
+    return leavable and not mentions(page.text, "waiting_to_join")
 
 
 def _has_status(target: c.Target, status: str, page: Page) -> bool:
@@ -140,7 +154,7 @@ def _has_status(target: c.Target, status: str, page: Page) -> bool:
     return {
         "checked": bool(element.checked or element.current),
         "unchecked": element.checked is False,
-        "enabled": not element.disabled,
+        "enabled": not element.disabled and element.role not in INERT,
         "disabled": element.disabled,
         "empty": not element.filled,
     }.get(status, False)

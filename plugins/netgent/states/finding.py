@@ -80,7 +80,7 @@ def find(target: Target, purpose: Purpose, page: Page, focus: Focus = NO_FOCUS) 
     items = members(target, purpose, page, focus)
     if not counted and len(items) != 1:
         return _the_player(target, page)
-    element = pick(items, 1 if target.nth is None else target.nth, focus.draw)
+    element = pick(items, target, focus.draw)
     return Candidate(element, Fit.PART, Fit.PART) if element else None
 
 

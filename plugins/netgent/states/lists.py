@@ -99,6 +99,9 @@ def _same_things(one: Sequence[Element], other: Sequence[Element]) -> bool:
     )
 
 
-def pick(items: Sequence[Element], nth: int, draw: float) -> Element | None:
+def pick(items: Sequence[Element], target: Target, draw: float, passed: int = 0) -> Element | None:
+    """`passed` is how many items were on the list's earlier pages."""
+    items = items[: target.among or None]
+    nth = (1 if target.nth is None else target.nth) - passed
     index = int(draw * len(items)) if nth == 0 else nth - 1 if nth > 0 else len(items) + nth
     return items[index] if 0 <= index < len(items) else None

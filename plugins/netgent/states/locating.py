@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from netgent.states.concrete import Absent, Detector, Elsewhere, Holds, Locator, Present
 from netgent.states.evidence import holds
+from netgent.states.exclusions import not_ruled_out
 from netgent.states.finding import find, members
 from netgent.states.index import index_of
 from netgent.states.lists import by_shape, distinct, pick
@@ -98,7 +99,7 @@ def locate(locator: Locator, page: Page, focus: Focus) -> list[Element]:
         items = distinct(narrow(target, _of_shape(pool, locator.shape), page, focus))
         if target.every or (target.nth is None and len(items) == 1):
             return items
-        item = None if target.nth is None else pick(items, target.nth - focus.passed, focus.draw)
+        item = None if target.nth is None else pick(items, target, focus.draw, focus.passed)
         return [item] if item else []
     if locator.name is None:
         if target.every:
@@ -109,10 +110,11 @@ def locate(locator: Locator, page: Page, focus: Focus) -> list[Element]:
     hints = set(locator.hints.split())
     named = index_of(page).named(locator.role, locator.name)
     pool = [element for element in named if hints <= set(element.hints.split())]
+    pool = not_ruled_out(target, pool, page)
     if target.scope and not set(canonical(target.phrase)) <= set(canonical(locator.name)):
         pool = narrow(target, pool, page, focus)
     if target.nth is not None:
-        return [item] if (item := pick(pool, target.nth, focus.draw)) else []
+        return [item] if (item := pick(pool, target, focus.draw)) else []
     if len(pool) < 2:
         return pool
     best = leader(_by_situation(locator, pool, page, focus))

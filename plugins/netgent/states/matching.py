@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from netgent.states.exclusions import not_ruled_out
 from netgent.states.index import index_of
 from netgent.states.lists import by_shape, pick
 from netgent.states.naming import Fit, is_opposed, name_fit
@@ -213,8 +214,8 @@ def _situation(target: Target, element: Element, page: Page, focus: Focus) -> in
 
 
 def narrow(target: Target, pool: Sequence[Element], page: Page, focus: Focus) -> list[Element]:
-    """Those of `pool` that are in or beside the target's scope."""
-    scope = target.scope
+    """Those of `pool` that are in or beside the target's scope, and are not ruled out."""
+    scope, pool = target.scope, not_ruled_out(target, pool, page)
     if scope is None or not pool:
         return list(pool)
     if scope.nth is not None or (scope.kind == "item" and not scope.label):
@@ -296,9 +297,9 @@ def _in_nth_item(scope: Target, pool: Sequence[Element], page: Page, focus: Focu
         noun = set(canonical(scope.noun))
         marked = noun and all(noun <= set(canonical(element.context)) for element in pool)
         alike = len({(element.name, element.hints) for element in pool}) == 1
-        chosen = pick(sorted(pool, key=page.elements.index), scope.nth, focus.draw)
+        chosen = pick(sorted(pool, key=page.elements.index), scope, focus.draw)
         return [chosen] if chosen and (len(pool) == 1 or (marked and alike)) else []
-    item = pick(max(groups, key=filled), scope.nth, focus.draw)
+    item = pick(not_ruled_out(scope, max(groups, key=filled), page), scope, focus.draw)
     inside = [element for element in pool if item and item.holds(element)]
     return inside[:1] if len({element.name for element in inside}) == 1 else inside
 

@@ -10,6 +10,7 @@ from netgent.executor.guide import Perform
 from netgent.executor.run import Run
 from netgent.states.concrete import Action, Detector, Holds, Present, abstract
 from netgent.states.evidence import holds
+from netgent.states.exclusions import not_ruled_out
 from netgent.states.lists import by_shape, distinct, pick
 from netgent.states.locating import purpose_of
 from netgent.states.matching import is_secret, usable_for
@@ -93,6 +94,7 @@ class Agent:
         pool = [
             e for e in usable_for(purpose, scene.page) if not _unasked_harm(e.name, target.phrase)
         ]
+        pool = not_ruled_out(target, pool, scene.page)
         if any(field.tag == "password" for field in pool):
             # A password typed into a plain field would be shown, and perhaps sent, as plain text.
             pool = [e for e in pool if (e.tag == "password") == is_secret(target)]
@@ -245,7 +247,7 @@ def _tie(action: Action, element: Element, scene: Scene) -> Action | None:
         listed = replace(
             locator, target=replace(target, scope=None), name=None, hints="", shape=element.shape
         )
-        chosen = pick(distinct(alike), target.nth or 1, scene.focus.draw)
+        chosen = pick(distinct(alike), target, scene.focus.draw)
         locator = listed if chosen else locator
     elif not set(placeholders(target)) <= set(placeholders(locator)):
         # It would be this same element whatever the parameter's value.

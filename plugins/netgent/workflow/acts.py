@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from netgent.workflow import steps as s
 from netgent.workflow.building import Part, first, is_among, meant, role, roles
-from netgent.workflow.cues import Cue, Moment, Shown, Target
+from netgent.workflow.cues import All, Cue, Moment, Shown, Target
 from netgent.workflow.entries import as_checkbox
 from netgent.workflow.extracts import Extracts
 from netgent.workflow.lexicon import lexicon
 from netgent.workflow.motions import Steps
+from netgent.workflow.names import is_verbal_word
 from netgent.workflow.parser import MisfitError, UnreadableError
 from netgent.workflow.phrases import IT
 from netgent.workflow.tokens import Token
@@ -50,9 +51,12 @@ class Acts(Extracts):
         if authors and not self.begins_with("click"):
             raise UnreadableError
         match steps:
-            case [s.Click(target, how)] if self.is_name(target.phrase) and not target.quoted:
+            case [s.Expect()] if aim and not is_among(aim, "going_on"):
+                # In "Wait for the video to reach the credits", it is what is waited for.
+                raise MisfitError
+            case [s.Click(target, how)] if self.is_name(target.label) and not target.quoted:
                 # "Ask to join" and "Not now" may be whole names.
-                ending = r"(to \w+( \w+)?|(for )?now|again)$"
+                ending = r"(?i:to \w+( \w+)?|(for )?now|again|only|once|here|instead)$"
                 if whole := re.search(rf"{re.escape(target.label)} {ending}", self.written):
                     return [s.Click(replace(target, phrase=whole[0]), how)]
             case [s.Choose(option, holder)] if (
@@ -65,7 +69,16 @@ class Acts(Extracts):
     def aim(self, _: list[Any]) -> Part:
         if re.search(r"\d", self.written):
             raise MisfitError
-        return Part("aim", self.written)
+        return Part("aim", self.reason([]).value)
+
+    def reason(self, _: list[Any]) -> Part:
+        """What follows "and" may be the next thing to do."""
+        for word in re.findall(r"(?i)\b(?:and|not) (\w+)", self.written):
+            if is_verbal_word(word.lower()) or is_among(word, "after_a_test"):
+                raise MisfitError
+        if self.written.lower().endswith((" and", " first")):
+            raise MisfitError
+        return Part("reason", self.written)
 
     def with_names(self, step: s.Step) -> s.Step:
         if isinstance(step, s.Click):
@@ -87,7 +100,8 @@ class Acts(Extracts):
             word = target.phrase.split()[0] if target.scope else target.phrase
             return replace(target, label=word, kind="", noun="")
         titled = self.is_name(target.label) and target.phrase.startswith(target.label)
-        if titled and target.kind == "item" and not (target.quoted or target.scope):
+        of_verb = target.kind == "link" and is_verbal_word(target.label.lower())
+        if titled and (target.kind == "item" or of_verb) and not (target.quoted or target.scope):
             return replace(target, label=target.phrase, kind="", noun="")
         return target
 
@@ -104,6 +118,18 @@ class Acts(Extracts):
             raise MisfitError
         return [s.Navigate(role("url", parts))]
 
+    def bare_address(self, parts: list[Part]) -> Steps:
+        # In "Open the admin, example.org/admin", it says where the admin is.
+        if re.search(rf"\w, {re.escape(self.written)}", self.sentence.text):
+            raise MisfitError
+        return [s.Navigate(parts[0].value)]
+
+    def permit(self, parts: list[Token]) -> Steps:
+        """The browser grants the camera and microphone without asking."""
+        if not parts or parts[0].meaning != "accept":
+            raise UnreadableError
+        return []
+
     def nothing(self, _: list[Any]) -> Steps:
         return []
 
@@ -116,7 +142,7 @@ class Acts(Extracts):
         ways = {part.meaning for part in parts if isinstance(part, Token)}
         # "The Main tab" is one of the page's.
         if len(ways) > 1 or (
-            parts[0].type == "TAB_WAY" and self.is_name(parts[0]) and self.sentence.cased
+            parts[0].type == "TAB_WAY" and self.is_name(parts[0]) and " tab" in self.written
         ):
             raise MisfitError
         way: Any = ways.pop()
@@ -166,6 +192,12 @@ class Acts(Extracts):
         another_site = re.search(r"\w (home ?page|web ?site|site)$", target.phrase.lower())
         if re.search(r"\b(url|address|window)\b|url\d*\}", text) and target.kind != "dialog":
             raise MisfitError
+        if (
+            re.search(r"\b(return|back)\b", text)
+            and target.kind
+            and not (target.label or target.nth)
+        ):
+            raise MisfitError
         if (browsers and not text.startswith("open")) or (
             another_site and self.is_name(target.phrase)
         ):
@@ -177,14 +209,42 @@ class Acts(Extracts):
             raise UnreadableError
         return [s.Click(self.one_of(parts[1]), meant("gesture", parts))]
 
+    def saving(self, parts: list[Target]) -> Steps:
+        if parts[0].every or parts[0].kind in ("page", "image", "table"):
+            raise UnreadableError
+        return [s.Click(self.one_of(parts[0]), "download")]
+
     def find(self, parts: list[Target]) -> Steps:
+        # To "find a bargain" is to search and judge.
+        if not (parts[0].kind or parts[0].quoted) and re.search(r"(?i) (an?|some) ", self.written):
+            raise UnreadableError
         return [s.Scroll(target=self.one_of(parts[0]))]
 
     def command(self, parts: list[Any]) -> Steps:
         said, thing = parts[0].lower(), first(Target, parts)
         verb = said.removesuffix(" to") if parts[0].meaning == "itself" else parts[0].meaning
-        if thing is None and said in ("ok", "okay") and self.sentence.text.lower().startswith(said):
+        chatty = said in ("ok", "okay") and self.sentence.text.lower().startswith(said)
+        if chatty and not (thing and thing.kind == "dialog"):
             raise MisfitError
+        # In "the button Show more", it is a name.
+        if re.search(rf"\b(button|link) {re.escape(self.written)}", self.sentence.text):
+            raise MisfitError
+        # In "Click File, then Save changes", it is a name too.
+        listed = re.search(rf"(then|>|→) {re.escape(self.written)}", self.sentence.text)
+        if (
+            listed
+            and self.sentence.cased
+            and self.is_name(self.written)
+            and (not thing or self.written == f"{parts[0]} {thing.phrase}")
+        ) and not (thing and (thing.quoted or thing.nth is not None or thing == IT)):
+            return [s.Click(Target(self.written, self.written))]
+        last = thing.label.rpartition(" ")[2].lower() if thing and not thing.quoted else ""
+        if re.match(r"(?i)confirm that ", self.written) or (
+            said == "leave" and last in lexicon().meanings["status"]
+        ):
+            raise MisfitError
+        if verb == "close" and thing and (thing.kind == "tab" or self._is_device(thing)):
+            raise UnreadableError
         if thing is None:
             if re.search(
                 r"(?i)\b(otherwise|else|if not),? (continue|proceed)$", self.sentence.text
@@ -225,6 +285,10 @@ class Acts(Extracts):
             s.Click(Target(f"{verb} {thing.phrase}", verb, noun=thing.phrase, place=thing.place))
         ]
 
+    def _is_device(self, thing: Target) -> bool:
+        """To "close the mic" is to mute it."""
+        return thing.phrase.lower() in lexicon().words["devices"]
+
     def add_to(self, parts: list[Any]) -> Steps:
         thing, name = self.one_of(parts[0]), f"add to {parts[1].value}"
         if not is_among(parts[1].value, "added_to") or thing.every:
@@ -237,6 +301,9 @@ class Acts(Extracts):
             raise MisfitError
         return [s.Expect(parts[0])]
 
+    def downloaded(self, _: list[Any]) -> Steps:
+        return [s.Downloaded()]
+
     def settle(self, _: list[Any]) -> Steps:
         return [s.Expect(Moment("loaded"), patient=True)]
 
@@ -247,8 +314,10 @@ class Acts(Extracts):
 
     def ensure(self, parts: list[Cue]) -> Steps:
         cue = parts[0]
-        if isinstance(cue, Shown) and cue.status in ("checked", "unchecked"):
-            return [s.Tick(as_checkbox(cue.target), cue.status == "checked")]
+        cues = cue.cues if isinstance(cue, All) else (cue,)
+        switches = [c for c in cues if isinstance(c, Shown) and c.status.endswith("checked")]
+        if len(switches) == len(cues):
+            return [s.Tick(as_checkbox(c.target), c.status == "checked") for c in switches]
         commands: dict[str, Any] = {
             "playing": "play",
             "paused": "pause",
@@ -276,8 +345,8 @@ class Acts(Extracts):
     def custom(self, parts: list[Any]) -> Steps:
         return [s.Custom(parts[0][1:-1], tuple(roles("literal", parts)))]
 
-    def screenshot(self, _: list[Any]) -> Steps:
-        return [s.Screenshot()]
+    def screenshot(self, parts: list[Target]) -> Steps:
+        return [*(s.Scroll(target=part) for part in parts if part.kind != "page"), s.Screenshot()]
 
     def stop(self, parts: list[Token]) -> Steps:
         if self.written.lower() == "exit" and re.search("(?i)full.?screen", self.sentence.text):
@@ -290,10 +359,17 @@ class Acts(Extracts):
             and self.written != self.sentence.text
         ):
             raise MisfitError
-        if marks or named:
+        if marks or named or re.search(r"(?i)\bstop it$", self.written):
             raise UnreadableError
-        if mentions(reason := " ".join(parts).strip("\"'"), "complaints"):
+        reason = " ".join(parts).strip("\"'")
+        if mentions(reason, "complaints") or mentions(reason, "bad_news"):
             return [s.Stop(reason)]
+        if (
+            re.search(r"(?i)\b(report|say)", self.written)
+            and reason
+            and not mentions(reason, "good_news")
+        ):
+            raise UnreadableError
         return [s.Stop()]
 
     def fail(self, parts: list[Any]) -> Steps:

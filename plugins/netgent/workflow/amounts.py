@@ -42,6 +42,13 @@ class Amounts(Builder):
             raise MisfitError
         return Part("seconds", Amount(sum(amount.value for amount in amounts), amounts[0].times))
 
+    def minutes_and(self, parts: list[Any]) -> Part:
+        """ "1 min 30"."""
+        minutes, unit, seconds = parts
+        if unit.meaning != "60" or minutes.times != "1" or not re.fullmatch(r"[0-5]\d", seconds):
+            raise MisfitError
+        return Part("seconds", Amount(60 * minutes.value + int(seconds)))
+
     def seconds(self, parts: list[Amount]) -> Part:
         if self.written.lower() in ("a", "an", "one") or parts[0].value <= 0:
             raise MisfitError
@@ -74,6 +81,12 @@ class Amounts(Builder):
 
     def nth_unit(self, parts: list[Any]) -> Part:
         return self.duration(parts[::-1])
+
+    def counted_unit(self, parts: list[Token]) -> Part:
+        return self.duration([Amount(int(re.sub(r"\D", "", parts[0]))), parts[1]])
+
+    def before_the_end(self, parts: list[Part]) -> Part:
+        return Part("position", (Part("from_end", parts[0].value), True))
 
     def plain(self, parts: list[Token]) -> Part:
         return Part("value", self.number(parts))

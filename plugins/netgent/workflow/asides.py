@@ -6,14 +6,17 @@ from functools import cache
 from netgent.workflow.lexicon import lexicon
 
 QUOTED = r"""(?<!\w)(?:"[^"]*"|`[^`]*`|'.{0,300}?'(?!\w))"""
-_ASIDE = re.compile(rf"({QUOTED})|(?:^|(?<!\s)\s+)\(([^()]*)\)")
+_ASIDE = re.compile(rf"({QUOTED})|(?:^|(?<!\s)\s+)(?:\(([^()]*)\)|\[([A-Za-z][^][]*)\])")
+_WRAPPED = re.compile(rf"({QUOTED})|<(https?://[^\s<>]+)>|(?<=sleep|.wait)\(([\d.]+)\)")
+_UNREAD = " ()"
+"""No rule reads this, so the sentence is left open."""
 _PARTICULAR = re.compile(rf"{QUOTED}|\{{\{{|https?:|\w\.\w\w+/|\w\.(com|org|net|tv)\b|(^|\s)/\w")
 
 
 @cache
 def _any_of(name: str) -> str:
     vocabulary = lexicon()
-    phrases = vocabulary.sets.get(name) or vocabulary.words[name]
+    phrases = vocabulary.sets.get(name) or vocabulary.meanings.get(name) or vocabulary.words[name]
     return rf"(?:{'|'.join(map(re.escape, phrases))})(?![\w'])"
 
 
@@ -27,41 +30,99 @@ def _begins(name: str, text: str) -> bool:
 
 def without_hints(sentence: str) -> str:
     """Drops the asides in brackets that only advise. The others join the sentence, to be read."""
-    return _ASIDE.sub(lambda found: found[1] or _meant_by(found[2].strip()), sentence).strip()
+    text = _WRAPPED.sub(lambda found: found[1] or f" {found[2] or found[3]}", sentence)
+
+    def kept(found: re.Match[str]) -> str:
+        aside = (found[2] or found[3] or "").strip()
+        return found[1] or (
+            f" ({aside})" if _ends_a_name(aside, text[: found.start()]) else _meant_by(aside)
+        )
+
+    return _ASIDE.sub(kept, text).strip()
+
+
+def _ends_a_name(aside: str, before: str) -> bool:
+    """As in "Select English (CC)"."""
+    text, last = aside.lower(), before.rpartition(" ")[2]
+    if not (re.fullmatch(r"[A-Z]\w*( [A-Z][a-z]+)?", aside) and last[:1].isupper()):
+        return False
+    described = any(_has(name, f"{last.lower()} {text}") for name in ("kind", "place", "logic"))
+    return not described and any(_has(verb, before.lower()) for verb in ("choose", "click", "set"))
 
 
 def _meant_by(aside: str) -> str:
     text = aside.lower()
-    if text == "optional":
+    if text == "optional" or _has("perhaps_absent", text):
         return " if present"
-    # "English (CC)" is a name.
-    places = lexicon().meanings["place"]
-    named = re.fullmatch(r"[A-Z]\w*( [A-Z][a-z]+)?", aside) and text not in places
-    if named and not _has("controls", text) and text.split()[0] not in lexicon().sets["logic"]:
-        return f" ({aside})"
     given = re.fullmatch(r"(?i:(?:it is|it's|which is|i\.e\.,?|use) )?(\S+|\".*\")", aside)
-    if given and _PARTICULAR.search(given[1]):
+    if given and _PARTICULAR.search(given[1]) and not re.match(r"[\w-]+=", given[1]):
         return f" {given[1]}"
-    if re.fullmatch(rf"or (?:{QUOTED})", aside):
-        return f" {aside}"
-    decides = _has("commanding", text) or re.search(r"\bif\b", text)
+    names = re.findall(QUOTED, aside)
+    if names and (re.fullmatch(rf"(or (?:{QUOTED}) ?)+", aside) or _has("renaming", text)):
+        return "".join(f" or {name}" for name in names)
+    # "(or press Enter)" offers another way, and "(or 10)" another amount.
+    if re.fullmatch(r"or \D*", text) and not re.search(r"\b(when|while|once|if|then)\b", text):
+        return ""
+    if re.search(r"\b(top|bottom|left|right|first|second|last|upper|lower) one\b", text):
+        return _UNREAD
+    if ruled_out := re.match(rf"{_any_of('ruling_out')} ", text):
+        if _has("mark", text) or re.search(QUOTED, aside):
+            return f", not {aside[ruled_out.end() :]}"
+        if text.startswith("not ") and not _has("counting", text):
+            # It warns of a thing that the sentence does not name.
+            return ""
+    # Each step does only what it says, so "(don't press Enter yet)" holds by itself.
+    refrains = _begins("dont", text) and not re.search(r"[,;]|\b(if|until|unless|before)\b", text)
+    decides = (_has("commanding", text) and not refrains) or re.search(r"\bif\b", text)
     if _has("machinery", text) or (not decides and _begins("forbidding", text)):
         return ""
     units = "|".join(lexicon().meanings["unit"])
     amount = re.fullmatch(rf"(\D+ )?(x ?\d+|[\d.:]+ ?({units}|%|x|times)?)( \w+)?", text)
-    # "(or press Enter)" offers another way, and "(or 10)" another amount.
-    restricts = _begins("restricting", text) and not re.fullmatch(r"or \D*", text)
+    explains = _has("explaining", text) and not _begins("joining", text)
+    restricts = _begins("restricting", text) and not explains
     if restricts or decides:
         # When in the sentence's order another action belongs is not known, so that stays unread.
-        return f", {aside}" if _begins("unwrapped", text) else f" ({aside})"
+        acts = _has("strong_verbs", text)
+        return f", {aside}" if _begins("unwrapped", text) and not acts else _UNREAD
     return f" {aside}" if amount or "{{" in text else ""
+
+
+def _is_statement(text: str) -> bool:
+    if any(_has(name, text) for name in ("demanding", "dont", "if")):
+        return False
+    return not any(
+        _begins(name, clause)
+        for clause in re.split("[,;] ", text)
+        for name in ("aim", "strong_verbs")
+    )
+
+
+def _is_about_detecting(text: str) -> bool:
+    """A `when` that gives orders, or talks of triggers, and names no control."""
+    if any(_begins(name, text) for name in ("if", "once", "whenever", "on")):
+        return False
+    if _has("start", text) or _has("conditioning", text):
+        return False
+    if _begins("disregarding", text):
+        return True
+    named = _has("controls", text) or _has("shown", text)
+    return not named and (_has("detecting", text) or _begins("ordering", text))
 
 
 def is_advice(sentence: str, *, of_cue: bool) -> bool:
     """Whether a sentence is about how to find or tell things, and asks for nothing itself."""
-    text = re.sub(rf"^{_any_of('flags')}\W*", "", sentence.lower())
-    if _PARTICULAR.search(sentence) or _has("commanding", text) or re.search(r"\d", text):
+    # "Note the speed" is something to do.
+    text = re.sub(rf"^(?!(note|remember) [^t]|\w+ the ){_any_of('flags')}\W*", "", sentence.lower())
+    flagged = text != sentence.lower()
+    commands = _has("commanding", text.replace(" until ", " ") if flagged else text)
+    if _PARTICULAR.search(sentence) or commands:
         return False
+    if re.search(r"\d", text):
+        return flagged and not of_cue and _is_statement(text)
+    if of_cue and _is_about_detecting(text):
+        return True
+    if not of_cue and _is_statement(text) and (flagged or re.match(r"it('s| is) ", text)):
+        return flagged or _has("whereabouts", text)
     machinery = _has("machinery", text) or (of_cue and _has("cue_machinery", text))
     # "Use the search box to tell" has a condition in it.
     advises = _begins("advising", text) and not (of_cue and _has("controls", text))
@@ -70,7 +131,7 @@ def is_advice(sentence: str, *, of_cue: bool) -> bool:
     # "A banner may appear" is what a `when` waits for.
     hedged = _has("varying", text) or (not of_cue and _has("hedges", text))
     hedged = hedged and not re.match(r"(you|we|i)\b", text)
-    flagged = text != sentence.lower() and (not of_cue or _has("hedges", text))
+    flagged = flagged and (not of_cue or _has("hedges", text))
     about_itself = of_cue and _begins("itself", text) and _has("hedges", text)
     return about_itself or (
         _begins("states", text)

@@ -10,11 +10,13 @@ from netgent.workflow.acts import Acts, in_turn
 from netgent.workflow.building import Part, first, is_among, role
 from netgent.workflow.cues import Cue, Moment, Not, Question, Selected, Shown, Tagged, Target
 from netgent.workflow.motions import Steps
+from netgent.workflow.names import is_verbal_word
 from netgent.workflow.parser import MisfitError, UnreadableError
-from netgent.workflow.phrases import IT, is_verbal
+from netgent.workflow.phrases import IT, is_verbal, without_owner
 from netgent.workflow.values import find_all, rewrite
 
 _AVAILABLE = Question("if available")
+_NO_MORE = Question("there are no more")
 
 
 def _each_in_turn(steps: Steps) -> Steps:
@@ -26,21 +28,86 @@ def _each_in_turn(steps: Steps) -> Steps:
     return [step for click in several for step in (click, *steps[len(several) :])]
 
 
+def _one_press_or_two(name: str, *halves: s.Step) -> Steps:
+    """ "Click Rebase and merge" is one press if a control has that name."""
+    whole = Target(name, name, "button", quoted=True)
+    return [s.If(Shown(whole), (s.Click(whole),), halves)]
+
+
 class Clauses(Acts):
     def sentence_of(self, parts: list[Steps]) -> Steps:
         return parts[0]
 
+    def explanation(self, _: list[Any]) -> Part:
+        if is_verbal_word(word := self.written.split()[0].lower()) or word.endswith("ing"):
+            raise MisfitError
+        return Part("statement", self.written)
+
+    def avoid(self, parts: list[Part]) -> Steps:
+        return [s.Avoid(parts[0].value)]
+
+    def refrain(self, _: list[Any]) -> Steps:
+        if re.search(r"\d", self.written):
+            raise MisfitError
+        return [s.Avoid()]
+
+    def numbered_steps(self, parts: list[s.Amount]) -> Part:
+        if " and " in self.written and parts[-1].value != parts[0].value + 1:
+            raise UnreadableError
+        return Part("earlier", {"first": int(parts[0].value), "last": int(parts[-1].value)})
+
+    def last_steps(self, parts: list[s.Amount]) -> Part:
+        if not parts and self.written.lower().endswith("s"):
+            raise MisfitError
+        return Part("earlier", {"first": -int(parts[0].value) if parts else -1})
+
+    def all_steps(self, _: list[Any]) -> Part:
+        return Part("earlier", {})
+
+    def only_step(self, _: list[Any]) -> Part:
+        """After several steps, "this" may be the last or all."""
+        return Part("earlier", {"last": 1})
+
+    def again(self, parts: list[Any]) -> Steps:
+        if not (parts[1:] or re.search(r"(?i)repeat|again|more", self.written)):
+            raise MisfitError
+        loop = first(s.Repeat, parts) or s.Repeat((), times=s.Amount(1))
+        if loop.until == _NO_MORE:
+            raise UnreadableError
+        return [s.Again(loop, **parts[0].value)]
+
+    def and_again(self, parts: list[Any]) -> Steps:
+        return [*(parts[0] if parts[1].times else ()), *self.loop(parts[::-1])]
+
     def run(self, parts: list[Any]) -> Steps:
+        if (alone := self._as_one_name(parts)) is not None:
+            return alone
         steps: Steps = []
         for part in parts:
             steps += self._like(steps[-1:], part.value) if isinstance(part, Part) else part
         return _each_in_turn(steps) if re.search(r"(?i)\beach\b", self.written) else steps
 
+    def _as_one_name(self, parts: list[Any]) -> Steps | None:
+        match parts:
+            case [[s.Click(one, "click") as first_], [s.Click(other, "click") as second]]:
+                name = f"{one.phrase} and {other.phrase}"
+                bare = re.fullmatch(r"\w+ and \w+", self.written)
+                if bare or (self.is_name(name) and self.written.endswith(name) and not one.kind):
+                    return _one_press_or_two(self.written if bare else name, first_, second)
+        return None
+
+    def pair(self, parts: list[Any]) -> Steps:
+        name = f"{parts[0].value} and {parts[1]}"
+        if not (self.is_name(name) and is_among(parts[1], "second_halves")):
+            raise MisfitError
+        clicks = (s.Click(Target(half, half)) for half in name.split(" and "))
+        return _one_press_or_two(name, *clicks)
+
     def gapped(self, parts: list[Any]) -> Part:
         if isinstance(target := parts[0], Target):
             # "Terms and Conditions" is one name.
             apart = not re.match(r"(?i)(and|&) (?!then|finally)", self.written)
-            named = self.is_name(target.label) and self.sentence.cased and apart
+            named = self.is_name(target.label or target.phrase) and self.sentence.cased and apart
             named = named or self.begins_with("arrow")
             described = re.search(r"(?i)\bthe ", self.written) and target.kind
             if is_verbal(target) or not (
@@ -72,13 +139,21 @@ class Clauses(Acts):
         return _AVAILABLE
 
     def test(self, parts: list[Cue]) -> s.If:
+        # With no comma, only a plain order shows that the condition is over.
+        after = re.match(r" (\w+)", self.sentence.text.partition(self.written)[2])
+        if after and not any(is_among(after[1], each) for each in ("after_a_test", "joints")):
+            raise MisfitError
+        if self.written.lower().endswith(" to") and parts[0] != _AVAILABLE:
+            raise MisfitError
+        if re.search(r"(?i) (must|needs to|has to) be ", self.written):
+            raise UnreadableError
         return s.If(parts[0], ())
 
     def test_not(self, parts: list[Cue]) -> s.If:
-        return s.If(Not(parts[0]), ())
+        return self.test([Not(parts[0])])
 
     def test_whenever(self, parts: list[Cue]) -> s.If:
-        return s.If(parts[0], (), whenever=True)
+        return replace(self.test(parts), whenever=True)
 
     def branch(self, parts: list[Any]) -> Steps:
         test, steps, *otherwise = parts
@@ -116,6 +191,9 @@ class Clauses(Acts):
     def until(self, parts: list[Cue]) -> s.Repeat:
         return s.Repeat((), until=parts[0])
 
+    def to_the_last(self, _: list[Any]) -> s.Repeat:
+        return s.Repeat((), until=_NO_MORE)
+
     def during(self, parts: list[Cue]) -> s.Repeat:
         return s.Repeat((), until=Not(parts[0]))
 
@@ -123,7 +201,13 @@ class Clauses(Acts):
         return Part("gap", parts[0].value)
 
     def loop(self, parts: list[Any]) -> Steps:
-        return [replace(parts[0], steps=tuple(parts[1]))]
+        loop, steps = parts
+        if loop.until == _NO_MORE:
+            onward = [step for step in steps if isinstance(step, s.Click)]
+            if len(onward) != 1 or onward[0].target.nth is not None:
+                raise MisfitError
+            loop = replace(loop, until=Not(Shown(onward[0].target, "enabled")))
+        return [replace(loop, steps=tuple(steps))]
 
     def for_each(self, parts: list[Any]) -> Steps:
         if IT not in find_all(Target, parts[1]):
@@ -156,6 +240,8 @@ class Clauses(Acts):
 
     def after(self, parts: list[Any]) -> Steps:
         cue, steps = parts
+        if not self.begins_with("once") and steps and (subject := s.target_of(steps[0])):
+            cue = rewrite(Target, lambda target: subject if target == IT else target, cue)
         return steps if cue == Moment("start") else [s.Expect(cue, patient=True), *steps]
 
     def after_swapped(self, parts: list[Any]) -> Steps:
@@ -188,9 +274,12 @@ class Clauses(Acts):
 
     def by_control(self, parts: list[Any]) -> Steps:
         control = first(Target, parts)
-        if not control or control.kind not in ("button", "icon", "link"):
+        answer = (
+            control and control.quoted and re.match("(?i)(ack|confirm|close|dismiss)", self.written)
+        )
+        if not control or not (answer or control.kind in ("button", "icon", "link")):
             raise MisfitError
-        return [s.Click(control)]
+        return [s.Click(without_owner(control))]
 
     def using(self, parts: list[Any]) -> Steps:
         tool, (step, *rest) = parts[0], parts[1] or [None]
@@ -205,6 +294,8 @@ class Clauses(Acts):
             raise UnreadableError
         if isinstance(step, s.Navigate):
             raise MisfitError
+        if isinstance(step, s.Upload) and is_among(place.phrase, "file_pickers"):
+            return [step, *rest]
         if place.kind == "page" or (place.kind == "player" and isinstance(step, s.Media | s.Slide)):
             return [step, *rest]
         target = getattr(step, "target", None)

@@ -16,6 +16,7 @@ from netgent.workflow.extensions import require
 from netgent.workflow.file import Sentence, Setting, Workflow, WrittenRule
 from netgent.workflow.nfa import Nfa, Rule
 from netgent.workflow.reading import NO_CONDITION, joined, read_cue, read_sentence, subject_of
+from netgent.workflow.references import with_prohibitions, with_repeats
 from netgent.workflow.values import placeholders, rewrite
 from netgent.workflow.yaml_file import did_you_mean
 
@@ -153,12 +154,17 @@ class _Compiler:
         return [(s.Expect(cue), line) for cue, line in cues]
 
     def _steps(self, sentences: Sequence[Sentence], subject: Target | None) -> Placed:
-        placed: Placed = []
+        read: list[tuple[s.Step, ...]] = []
         for sentence in sentences:
             steps = read_sentence(sentence.text, self._params, subject)
+            read.append(steps := with_repeats(steps, sentence.text, read))
             self._note(sentence, steps, describe_steps(steps))
             # After advice, "it" may mean something that the advice named.
             subject = (subject_of(steps[-1:]) or subject) if steps else None
+        placed: Placed = []
+        texts = (sentence.text for sentence in sentences)
+        heeded = with_prohibitions(list(zip(texts, read, strict=True)))
+        for sentence, steps in zip(sentences, heeded, strict=True):
             for step in rewrite(s.If, self._sending_secrets, steps):
                 before, line = placed[-1] if placed else (None, sentence.line)
                 placed[-1:] = zip(joined(before, step), (line, sentence.line), strict=False)

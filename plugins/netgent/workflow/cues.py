@@ -34,6 +34,10 @@ class Target(Struct, frozen=True, omit_defaults=True):
     """`css: ...` or `xpath: ...`. While it matches, it settles which element is meant."""
     number: str = ""
     """A parameter that gives `nth`, once it is filled in."""
+    among: int = 0
+    """If set, it is drawn from only this many, at the head of its list."""
+    unlike: tuple[str, ...] = ()
+    """Names that it must not have, and marks such as "sponsored" that its row must not."""
 
     def __post_init__(self) -> None:
         if self.number.isdecimal():
@@ -65,7 +69,7 @@ class Reported(Tagged, frozen=True):
 
 
 class Moment(Tagged, frozen=True):
-    moment: Literal["start", "loaded", "signed_in"]
+    moment: Literal["start", "loaded", "signed_in", "in_call"]
 
 
 class Selected(Tagged, frozen=True):

@@ -1,5 +1,7 @@
 """Says in one plain form how a sentence was read."""
 
+import re
+
 from msgspec.structs import replace
 
 from netgent.workflow import cues as c
@@ -8,6 +10,12 @@ from netgent.workflow import steps as s
 _CLICKS = {"double": "double-click", "right": "right-click", "new_tab": "open in a new tab"}
 _SAYING = {"page": "page has", "title": "title has", "url": "url has"}
 _SAYING |= {"url_start": "the URL starts with", "url_end": "the URL ends with"}
+_MOMENTS = {
+    "start": "the run starts",
+    "loaded": "the page has loaded",
+    "signed_in": "the user is signed in",
+    "in_call": "the user is in a call",
+}
 _ORDINALS = {
     0: "a random",
     -1: "the last",
@@ -28,25 +36,38 @@ def _kind_word(target: c.Target) -> str:
     return target.noun if target.kind in ("item", "message") else target.kind
 
 
-def describe_target(target: c.Target) -> str:
+def _any_of(names: tuple[str, ...]) -> str:
+    return " or ".join(f'"{name}"' for name in names)
+
+
+def _may_be_one_name(target: c.Target, *, pressed: bool) -> bool:
+    """A control that has the whole phrase as its name wins, which is said where that is likely."""
+    phrase, scope = target.phrase.removeprefix("the "), target.scope
+    if target.quoted or target.every or phrase == target.label or re.search(r"(?i)\bthe ", phrase):
+        return False
+    if scope:
+        plain = target.nth is scope.nth is None and not (target.noun or target.kind)
+        return plain and not (scope.quoted or (scope.kind and scope.label))
+    if target.kind or target.nth is not None:
+        loose = target.kind in ("", "item", "list", "message", "page", "option") and " " in phrase
+        counted = target.nth is not None and phrase.istitle()
+        return pressed and loose and phrase[0].isupper() and not counted
+    return phrase.startswith(f"{target.label} ") and not target.noun
+
+
+def describe_target(target: c.Target, *, pressed: bool = False) -> str:
     if target.selector:
         return (
             f"{describe_target(replace(target, selector='')) or 'element'} at `{target.selector}`"
         )
-    nth, scope = target.nth, target.scope
-    plain = not (target.every or nth is not None or target.noun)
-    if (
-        scope
-        and plain
-        and target.phrase != target.label
-        and not (target.kind or target.quoted or scope.kind or scope.quoted)
-    ):
-        # A control that has the whole phrase as its name wins.
-        return f'"{target.phrase}" (or else "{target.label}" in {describe_target(scope)})'
-    if plain and not scope and target.phrase.startswith(f"{target.label} ") and not target.kind:
-        return f'"{target.phrase}" (or else "{target.label}")'
+    if target.unlike:
+        any_one = describe_target(replace(target, unlike=()), pressed=pressed)
+        return f"{any_one} but not {_any_of(target.unlike)}"
+    if _may_be_one_name(target, pressed=pressed):
+        parted = describe_target(replace(target, phrase=target.label))
+        return f'"{target.phrase.removeprefix("the ")}" (or else {parted})'
     words = [
-        f"number {target.number}" if target.number else _place_in_list(nth),
+        f"number {target.number}" if target.number else _place_in_list(target.nth),
         "every" * target.every,
         " or ".join(
             f'"{name}"'
@@ -57,6 +78,7 @@ def describe_target(target: c.Target) -> str:
         f"({target.noun})" if target.noun and target.kind not in ("item", "message") else "",
         f'starting "{target.starts}"' if target.starts else "",
         f'ending "{target.ends}"' if target.ends else "",
+        f"of the first {target.among}" if target.among else "",
         f"at the {target.place}" if target.place else "",
         f"in {describe_target(target.scope)}" if target.scope else "",
     ]
@@ -78,15 +100,18 @@ def describe_cue(cue: c.Cue) -> str:
         case c.Reported(deed):
             return f'the page reports "{deed}"'
         case c.Moment(moment):
-            return {"start": "the run starts", "loaded": "the page has loaded"}.get(
-                moment, "the user is signed in"
-            )
+            return _MOMENTS[moment]
         case c.Not(inner):
             return f"not ({describe_cue(inner)})"
         case c.All(()):
             return "advice, which sets no condition"
-        case c.All(cues) | c.Either(cues):
-            return (" and " if isinstance(cue, c.All) else " or ").join(map(describe_cue, cues))
+        case c.All(cues):
+            return " and ".join(
+                f"({describe_cue(part)})" if isinstance(part, c.Either) else describe_cue(part)
+                for part in cues
+            )
+        case c.Either(cues):
+            return " or ".join(map(describe_cue, cues))
     return f"needs a model: {cue.text}"
 
 
@@ -106,7 +131,7 @@ def describe_steps(steps: tuple[s.Step, ...]) -> str:
 
 def describe_step(step: s.Step) -> str:
     found = s.target_of(step)
-    target = describe_target(found) if found else ""
+    target = describe_target(found, pressed=isinstance(step, s.Click | s.Choose)) if found else ""
     match step:
         case s.Navigate(url):
             return f"go to {url}"
@@ -114,6 +139,8 @@ def describe_step(step: s.Step) -> str:
             return way.replace("_", " ")
         case s.Click(_, how):
             return f"{_CLICKS.get(how, how)} {target}"
+        case s.Type(text, _, True):
+            return f'append "{text}" to {target}'.replace("\n", "\\n")
         case s.Type(text):
             return f'type "{text}" into {target}'
         case s.Press(keys):
@@ -128,9 +155,11 @@ def describe_step(step: s.Step) -> str:
             return f"scroll to {target}"
         case s.Scroll(direction, amount, unit):
             whither = "to" if unit == "fraction" else direction
-            return f"scroll {whither} {_amount(amount, unit)}" + f" within {target}" * bool(target)
-        case s.Slide(_, amount, unit, relative):
-            return f"slide {target} {'by' if relative else 'to'} {_amount(amount, unit)}"
+            extent = "until no more loads" if unit == "endless" else _amount(amount, unit)
+            return f"scroll {whither} {extent}" + f" within {target}" * bool(target)
+        case s.Slide(_, amount, unit, relative, from_end):
+            where = _amount(amount, unit) + " before the end" * from_end
+            return f"slide {target} {'by' if relative else 'to'} {where}"
         case s.Watch(seconds):
             return f"watch {_amount(seconds, 'seconds') if seconds else 'to the end'}"
         case s.Wait(seconds):
@@ -161,6 +190,13 @@ def describe_step(step: s.Step) -> str:
             return f"run the action {name}({', '.join(arguments)})"
         case s.Stop(failure):
             return f"fail: {failure}" if failure else "stop"
+        case s.Downloaded():
+            return "wait until a download is complete"
+        case s.Avoid(names):
+            return f"in no step choose {_any_of(names)}" if names else "refrain"
+        case s.Again(loop, first, last):
+            which = f"the last {-first}" if first < 0 else f"{first} to {last or 'here'}"
+            return describe_step(loop).replace("[nothing to do]", f"[steps {which}]")
         case s.Goal(text):
             return f"needs a model: {text}"
     return type(step).__name__.lower()

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from netgent.workflow import steps as s
 from netgent.workflow.building import Part, first, is_among, meant, role, roles
-from netgent.workflow.cues import Target
+from netgent.workflow.cues import Shown, Target
 from netgent.workflow.lexicon import lexicon
 from netgent.workflow.motions import Motions, Steps
+from netgent.workflow.names import is_verbal_word
 from netgent.workflow.parser import MisfitError, UnreadableError
 from netgent.workflow.phrases import IT
 from netgent.workflow.tokens import Token
@@ -30,9 +31,15 @@ def _as_field(target: Target) -> Target:
         if not (asked and target.label):
             raise UnreadableError
         return field_for(target.label)
+    if target.kind == "section" and target.label:
+        return replace(target, kind="")
     if target.kind in ("item", "message") and not target.quoted:
         return Target(target.phrase, target.phrase, scope=target.scope)
     return target
+
+
+def _is_cut_name(option: Target) -> bool:
+    return bool(option.scope) and not (option.kind or option.quoted or option.nth is not None)
 
 
 def _names_a_field(words: str) -> bool:
@@ -47,6 +54,11 @@ class Entries(Motions):
         bare: str = role("bare", parts)
         if param := self.param_named(bare):
             return param
+        verbs = "|".join(lexicon().sets["typing_verbs"])
+        if bare.islower() and not re.search(
+            rf"(?i)\b({verbs}|search|look|query)", self.sentence.text
+        ):
+            raise UnreadableError
         names_it = target and set(canonical(bare)) & set(canonical(target.phrase))
         if names_it or ((bare.islower() or not self.sentence.cased) and _names_a_field(bare)):
             raise UnreadableError
@@ -54,6 +66,16 @@ class Entries(Motions):
 
     def typing(self, parts: list[s.Step]) -> Steps:
         return parts
+
+    def addition(self, parts: list[Part]) -> Part:
+        return Part("value", "\n" * bool(role("line", parts)) + role("literal", parts))
+
+    def append(self, parts: list[Any]) -> Steps:
+        into = parts[1]
+        if re.search(r"(?i)\b(url|address)\b", into.phrase):
+            raise UnreadableError
+        whole = into.kind in ("text", "page") and not into.quoted
+        return [s.Type(parts[0].value, ANY_FIELD if whole else _as_field(into), append=True)]
 
     def form(self, parts: list[Target]) -> Part:
         if parts[0].kind != "form":
@@ -65,6 +87,17 @@ class Entries(Motions):
 
     def typing_into(self, parts: list[Any]) -> Steps:
         return [self.filling(parts)]
+
+    def typing_at(self, parts: list[Part]) -> Steps:
+        name = parts[1].value
+        box = Target(name, name, "field", quoted=True)
+        return [s.Type(self.text_of(parts[:1], box), box)]
+
+    def prompted(self, parts: list[Any]) -> Steps:
+        dialog = parts[1]
+        if dialog.kind != "dialog":
+            raise MisfitError
+        return [s.Answer(True, Target("ok", "ok", scope=dialog), self.text_of(parts, dialog))]
 
     def typing_given(self, parts: list[Any]) -> Steps:
         return [self.entry(parts)]
@@ -85,6 +118,12 @@ class Entries(Motions):
     def entry(self, parts: list[Any]) -> s.Step:
         if isinstance(parts[0], s.Type):
             return parts[0]
+        # In "Type the name to confirm", the end is no field.
+        aims = is_verbal_word(parts[1].phrase.split()[0].lower()) and not parts[1].kind
+        if aims and self.written.lower().endswith(f" to {parts[1].phrase.lower()}"):
+            raise MisfitError
+        if parts[1].phrase.lower() == "url" and re.search(r"(?i) as the url", self.written):
+            raise UnreadableError
         return s.Type(self.text_of(parts, parts[1]), _as_field(parts[1]))
 
     def filling(self, parts: list[Any]) -> s.Step:
@@ -103,6 +142,8 @@ class Entries(Motions):
     def named_entry(self, parts: list[Any]) -> s.Step:
         into, name = first(Target, parts) or ANY_FIELD, parts[0].value
         text = parts[1].value
+        if "{{" in name:
+            raise MisfitError
         if parts[1].role == "bare" and (text.islower() or _names_a_field(text)):
             raise MisfitError
         if self.written.endswith(text) and not (_names_a_field(name) or "{{" in text):
@@ -124,9 +165,14 @@ class Entries(Motions):
         return [s.Type(parts[1]["starts"], ANY_FIELD), s.Choose(suggestion)]
 
     def clear(self, parts: list[Target]) -> Steps:
-        if parts[0].kind != "field":
-            return [s.Click(Target(f"clear {parts[0].phrase}", "clear", noun=parts[0].phrase))]
-        return [s.Type("", parts[0])]
+        thing = parts[0]
+        if thing.kind == "checkbox":
+            return [s.Tick(thing, on=False)]
+        if thing.kind == "field":
+            return [s.Type("", thing)]
+        if not is_among(thing.phrase.split()[-1], "clearable"):
+            raise UnreadableError
+        return [s.Click(Target(f"clear {thing.phrase}", "clear", noun=thing.phrase))]
 
     def search(self, parts: list[Any]) -> Steps:
         box = first(Target, parts)
@@ -139,7 +185,11 @@ class Entries(Motions):
     search_in = search
 
     def post(self, parts: list[Any]) -> Steps:
-        box = first(Target, parts) or field_for((roles("word", parts) or ["message"])[-1])
+        what = (roles("word", parts) or ["message"])[-1]
+        # To write a text in a box is not yet to send it.
+        if first(Target, parts) and (self.begins_with("type") or not is_among(what, "posted")):
+            raise MisfitError
+        box = first(Target, parts) or field_for(what)
         if box.kind != "field":
             box = field_for("message") if "chat" in canonical(box.phrase) else IT
         if box == IT or (box.guessed and not is_among(box.label, "posted")):
@@ -171,6 +221,8 @@ class Entries(Motions):
 
     def sign_in(self, parts: list[Any]) -> Steps:
         given = [part for part in parts if isinstance(part, s.Type)]
+        if len(given) == 1 and not re.search(r"(?i) (with|using|as|via|w/) ", self.written):
+            raise MisfitError
         secret = [canonical(step.target.label)[-1:] in (("password",), ("pin",)) for step in given]
         if len(given) == 1 and not given[0].target.label:
             raise UnreadableError
@@ -209,11 +261,16 @@ class Entries(Motions):
             raise MisfitError
         return [s.Press(keys, first(Target, parts))]
 
+    def bare_chord(self, parts: list[Part]) -> Steps:
+        if "+" not in self.written and not self.written.lower().endswith(" key"):
+            raise MisfitError
+        return [s.Press(parts[0].value)]
+
     def held(self, parts: list[Any]) -> Steps:
         return [s.Press(f"{parts[0].meaning}+{parts[1].value}")]
 
     def by_key(self, parts: list[Part]) -> Steps:
-        if parts[1].value == "a":
+        if parts[1].value == "a" or self.written.lower().endswith("button"):
             raise MisfitError
         return [s.Press(parts[1].value)]
 
@@ -228,11 +285,44 @@ class Entries(Motions):
     def choose(self, parts: list[Any]) -> Steps:
         holder = first(Target, parts)
         options = [self.one_of(option) for option in role("targets", parts)]
+        if holder:
+            # In a list, "Isle of Man" is in nothing else.
+            options = [replace(o, label=o.phrase) if _is_cut_name(o) else o for o in options]
+        if holder and holder.every:
+            holder = Target(holder.phrase, holder.label or holder.noun, "list")
+        if file := self._file_among(options, holder):
+            return [s.Upload(file, ANY_FIELD)]
         if any(each.every and each.kind not in ("checkbox", "field") for each in options):
             raise UnreadableError
-        return [s.Choose(replace(each, scope=None), holder or each.scope) for each in options]
+        steps: Steps = [s.Choose(replace(o, scope=None), holder or o.scope) for o in options]
+        name = " and ".join(option.label for option in options)
+        if len(options) != 2 or name not in self.written or not all(map(self._is_plain, options)):
+            return steps
+        # "Trinidad and Tobago" is one option if the page has it, and a list takes only one.
+        whole = Target(name, name, quoted=True)
+        if holder or options[1].scope:
+            return [s.Choose(whole, holder or options[1].scope)]
+        return [s.If(Shown(whole), (s.Choose(whole),), tuple(steps))]
 
-    choose_from = choose
+    def _file_among(self, options: list[Target], holder: Target | None) -> str | None:
+        """To choose a path is to upload that file."""
+        name = options[0].label
+        words = re.split(r"[_-]", name.strip("{}")) if PLACEHOLDER.fullmatch(name) else []
+        path = re.search(r"/.*\.\w+$", name) or any(is_among(word, "paths") for word in words)
+        picker = holder is None or is_among(holder.phrase, "file_pickers")
+        return name if path and picker and len(options) == 1 else None
+
+    def _is_plain(self, option: Target) -> bool:
+        return self.is_name(option.label) and not (option.kind or option.quoted)
+
+    def choose_from(self, parts: list[Any]) -> Steps:
+        option, holder = parts[0].value[-1], parts[1]
+        # "Join as a guest" and "Mark as read" are names.
+        joined = re.search(rf" (as|in|on)( an?)? {re.escape(holder.phrase)}$", self.written)
+        plain = holder.phrase[0].islower() and not (holder.kind or holder.quoted or option.quoted)
+        if joined and plain and self.is_name(option.label):
+            raise MisfitError
+        return self.choose(parts)
 
     def sort(self, parts: list[Part]) -> Steps:
         order = parts[-1].value
@@ -242,9 +332,15 @@ class Entries(Motions):
 
     def assign(self, parts: list[Target]) -> Steps:
         holder, option = parts
-        if option.scope:
+        if option.scope or (holder.kind == "field" and not holder.label):
             raise UnreadableError
         return [s.Choose(option, holder)]
+
+    def reassign(self, parts: list[Target]) -> Steps:
+        return self.assign([parts[0], parts[2]])
+
+    def device_switch(self, parts: list[Any]) -> Steps:
+        return [s.Tick(Target(parts[0].value, parts[0].value), parts[1].meaning == "on")]
 
     def tick(self, parts: list[Any]) -> Steps:
         on = (meant("tick", parts) or meant("switch", parts)) == "on"

@@ -21,7 +21,8 @@ def _is_data(read: s.Extract) -> bool:
     subject = read.subject
     named = read.fields or (subject.label, subject.kind, subject.noun)
     words = {word for name in named for word in canonical(name)[-1:]}
-    return (subject.every and not read.fields) or not words.isdisjoint(word_set("data"))
+    listed = subject.every and not read.fields and subject.kind in ("item", "link", "image")
+    return listed or not words.isdisjoint(word_set("data"))
 
 
 class Extracts(Entries):
@@ -72,6 +73,11 @@ class Extracts(Entries):
             raise MisfitError
         if any(is_among(read.subject.phrase.split()[-1], "files") for read in reads):
             raise UnreadableError
+        if re.match(r"(?i)\w+ an? (?!list|table)", self.written):
+            raise MisfitError
+        # In "Click Share, then Copy link", it is a name.
+        if role("weak", parts) and self.is_name(self.written) and len(self.written.split()) < 3:
+            raise MisfitError
         # What is read cannot set a parameter.
         if (name and reads[1:]) or re.search(r"(?i)\b(in|into|as|to) \{\{\S+$", self.written):
             raise UnreadableError

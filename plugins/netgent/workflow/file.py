@@ -214,7 +214,7 @@ class _SentenceReader:
     def read(self, node: Node | None) -> tuple[Sentence, ...]:
         sentences = []
         for item in node.items() if node else ():
-            self.check(item, item.text())
+            self.check(item, straighten(item.text()))
             sentences += [Sentence(text, item.line) for text in split_sentences(item.text())]
             if self._count + len(sentences) > MOST_SENTENCES:
                 raise item.error(f"there are over {MOST_SENTENCES} sentences. Split the workflow.")

@@ -14,10 +14,14 @@ from netgent.workflow.parser import MisfitError, UnreadableError
 
 Steps = list[s.Step]
 SEEK_BAR = Target("slider", kind="slider", guessed=True)
+_UNDONE = {"play": "paused", "pause": "playing", "unmute": "muted", "mute": "unmuted"}
+"""A command does nothing unless the player is so."""
 _PANELS = ("section", "dialog", "menu", "field", "dropdown")
 
 
 def _slide(target: Target, where: Part) -> s.Slide:
+    if where.role == "from_end":
+        return s.Slide(target, where.value, "seconds", from_end=True)
     unit: Any = where.role
     return s.Slide(target, where.value, unit)
 
@@ -75,7 +79,19 @@ class Motions(Claims):
             purpose and purpose[1].lower() in lexicon().words["aim"]
         ):
             raise MisfitError
+        if parts[-1].label.lower() == "next" and not parts[-1].quoted and parts[-1].kind == "item":
+            return [s.Scroll()]
         return [s.Scroll(target=parts[-1])]
+
+    def scroll_endlessly(self, parts: list[Any]) -> Steps:
+        if self._direction(parts) != "down":
+            raise UnreadableError
+        return [s.Scroll(unit="endless", panel=role("panel", parts))]
+
+    def flick(self, parts: list[Any]) -> Steps:
+        """Each of these items fills the screen."""
+        stay = [s.Wait(gap)] if (gap := role("gap", parts)) else []
+        return [s.Repeat((*stay, s.Scroll()), times=parts[0])]
 
     def browse(self, parts: list[Any]) -> Steps:
         if role("seconds", parts).most and " for " not in self.written.lower():
@@ -103,6 +119,10 @@ class Motions(Claims):
             raise UnreadableError
         [where] = places
         plays = re.match(r"(?i)(play|resume|continue|start)", self.written)
+        # "The third video" is not a third of the video.
+        counted = re.search(r"(?i)\b(third|fifth|eighth|tenth) (?!of|way)\w", self.written)
+        if counted or (plays and not re.search(r"(?i) (from|at) ", self.written)):
+            raise MisfitError
         return [_slide(SEEK_BAR, where), *([s.Media("play")] if plays else [])]
 
     def _names_a_bar(self) -> bool:
@@ -153,7 +173,7 @@ class Motions(Claims):
                 raise MisfitError
             text = where.value.times if where.value.times != "1" else f"{where.value.value:g}"
             return [s.Choose(Target(text, text, quoted=True), target)]
-        if target.kind != "slider" and (where.role == "seconds" or target.scope):
+        if target.kind != "slider" and (where.role in ("seconds", "from_end") or target.scope):
             raise UnreadableError
         if target.kind not in ("", "slider"):
             target = replace(target, kind="slider")
@@ -176,15 +196,24 @@ class Motions(Claims):
         if re.match(r"(?i)(the|an?|it|this|that) ", self.written):
             raise MisfitError
         command = meant("media", parts) or meant("transport", parts) or meant("screen", parts)
+        if (was := role("was", parts)) and was != _UNDONE.get(command):
+            raise MisfitError
         return [s.Media(command)]
+
+    def was(self, parts: list[Any]) -> Part:
+        return Part("was", meant("status", parts))
 
     def windowed(self, _: list[Any]) -> Steps:
         return [s.Media("windowed")]
 
     def play_item(self, parts: list[Any]) -> Steps:
         target, seconds = self.one_of(parts[0]), role("seconds", parts)
-        if not (target.kind == "item" or target.quoted or self.is_name(target.label)):
+        numbered = is_among(target.label.partition(" ")[0], "played")
+        named = self.is_name(target.label) and not self.written.lower().startswith("start ")
+        if not (target.kind == "item" or target.quoted or named or numbered):
             raise MisfitError
+        if target.every or (target.noun.endswith("s") and " some " in self.written.lower()):
+            raise UnreadableError
         return [s.Click(target), s.Media("play"), *([s.Watch(seconds)] if seconds else [])]
 
     def one_of(self, target: Target) -> Target:
@@ -201,4 +230,7 @@ class Motions(Claims):
         return [s.Watch(role("seconds", parts))]
 
     def wait(self, parts: list[Any]) -> Steps:
-        return [s.Wait(role("seconds", parts))]
+        wait = s.Wait(role("seconds", parts))
+        resumed = rf"(?i){re.escape(self.written)}\W+(and |then )*(resume|unpause|play)"
+        paused = self.written.lower().startswith("pause") and re.search(resumed, self.sentence.text)
+        return [s.Media("pause"), wait] if paused else [wait]

@@ -12,6 +12,7 @@ from netgent.workflow.words import canonical
 
 _LONGEST_NAME, _LONGEST_DESCRIPTION, _LONGEST_OPENING = 6, 4, 3
 _MOST_SMALL_WORDS = 2
+_LONGEST_CAPTION = 9
 
 
 def _has_structure(words: list[str]) -> bool:
@@ -26,6 +27,10 @@ def _has_structure(words: list[str]) -> bool:
             if opens or dangles or (n and words[n - 1] in kinds):
                 return True
     return False
+
+
+def is_verbal_word(word: str) -> bool:
+    return word in lexicon().words["aim"] or word in lexicon().meanings["command"]
 
 
 class Names(Amounts):
@@ -44,8 +49,10 @@ class Names(Amounts):
         amount = re.search(rf"%|\d ?({'|'.join(lexicon().meanings['unit'])})\b", text.lower())
         verbs = (*lexicon().sets["strong_verbs"], *lexicon().sets["participles"])
         acts = any(word in verbs for word in text.split())
-        counts = text in lexicon().meanings["cardinal"] or re.search(r"://|[a-z] \+ ", text)
-        introduces = words[1:] and words[0] in lexicon().words["named"]
+        counts = text in lexicon().meanings["cardinal"] or re.search(r"://|[a-z] \+ |=", text)
+        introduces = words[1:] and (
+            words[0] in lexicon().words["named"] or words[:2] == ["case", "of"]
+        )
         if (
             amount
             or counts
@@ -57,7 +64,9 @@ class Names(Amounts):
         if not (self.is_name(text) and self.sentence.cased) and _has_structure(words):
             raise MisfitError
         # "Terms and Conditions" and "Forgot your password" are names; "Play and relax" is not.
-        if is_among(words[-1], "joints") or len(roles("conjoined", parts)) > _MOST_SMALL_WORDS:
+        if is_among(words[-1], "joints") or re.search(r"(?i)(n't| not)$", text):
+            raise MisfitError
+        if len(roles("conjoined", parts)) > _MOST_SMALL_WORDS:
             raise MisfitError
         if not self.sentence.cased and {"the", "a", "an"} & set(words):
             raise MisfitError
@@ -68,7 +77,53 @@ class Names(Amounts):
     def titled(self, parts: list[Part]) -> Part:
         if parts[0].role != "label" or not (self.written[0].isupper() and self.sentence.cased):
             raise MisfitError
+        if self.written.split()[0].lower() in ("page", "screen") or self._continues_a_name():
+            raise MisfitError
         return Part("name", self.written)
+
+    def caption(self, words: list[Token]) -> Part:
+        """Between "the" and "button", what begins with a capital is a name, whatever its words."""
+        framed = re.search(rf"\b[Tt]he {re.escape(self.written)} (\w+)", self.sentence.text)
+        kinds = lexicon().meanings["kind"]
+        timed = framed and framed[1].lower() == "button" and re.search(r"\d", self.written)
+        if not (
+            framed and words[2:] and (timed or (self.sentence.cased and self.written[0].isupper()))
+        ):
+            raise MisfitError
+        if not is_among(kinds.get(framed[1], ""), "named_controls") or framed[1].endswith("s"):
+            raise MisfitError
+        if f"{words[-1]} {framed[1]}" in kinds:
+            raise MisfitError
+        inner = [word for word in words[1:] if word.islower()]
+        others = (*lexicon().sets["not_in_captions"], *lexicon().sets["strong_verbs"])
+        controls = (kinds.get(word, "") for word in inner if not word.endswith("s"))
+        if {*inner} & {*others} or any(is_among(kind, "named_controls") for kind in controls):
+            raise MisfitError
+        if not inner or words[_LONGEST_CAPTION:] or re.search(r" or [A-Z]|/", self.written):
+            raise MisfitError
+        return Part("name", self.written)
+
+    def set_name(self, _: list[Token]) -> Part:
+        return Part("label", self.written)
+
+    def pledge(self, words: list[Token]) -> Part:
+        """What a checkbox says may be a whole sentence: "I have read and agree to the terms"."""
+        if words[0] not in ("I", "This") or not (words[1:] and self.is_name(self.written)):
+            raise MisfitError
+        ticked = re.search(
+            rf"(?i)(tick|check|next to) {re.escape(self.written)}", self.sentence.text
+        )
+        breaks = (*lexicon().sets["strong_verbs"], "then", "if", "unless", "submit", "continue")
+        onward = re.search(r" and (?!agree|accept|understand|consent|[A-Z])", self.written)
+        if not ticked or any(word in breaks for word in words) or (onward and words[1] != "have"):
+            raise MisfitError
+        return Part("name", self.written)
+
+    def names(self, parts: list[Part]) -> Part:
+        """ "Resume or Play" and "Username or email" need no word for their kind."""
+        if not self.is_name(self.written) or any(map(is_verbal_word, self.written.split()[1:])):
+            raise MisfitError
+        return parts[0]
 
     def either(self, parts: list[Part]) -> Part:
         return Part("label", " or ".join(part.value for part in parts))
@@ -82,4 +137,12 @@ class Names(Amounts):
     def proper(self, parts: list[Token]) -> Part:
         if parts[-1].lower() in lexicon().meanings["kind"] or is_among(parts[0], "participles"):
             raise MisfitError
+        if self._continues_a_name():
+            raise MisfitError
         return Part("name", self.written)
+
+    def _continues_a_name(self) -> bool:
+        """ "Playback Speed" is no player called Speed."""
+        before = re.search(rf" ([A-Z]\w*) {re.escape(self.written)}", self.sentence.text)
+        kind = lexicon().meanings["kind"].get(before[1].lower(), "") if before else ""
+        return bool(kind) and self.written[0].isalpha() and not is_among(kind, "named_controls")

@@ -11,13 +11,17 @@ _ABBREVIATED = r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\b[A-Z])(?<!\bDr)(
 _BREAK = re.compile(
     rf"({QUOTED}|\(\d*[^\d()][^()]*\))|(?:^|\n)[ \t]*(?:{_MARKER}|[-*•](?=\s))"
     rf"|\s(?:\[\d+\]|\d{{1,2}}\)(?=\s))|{_ABBREVIATED}[.!]{{1,9}}(?:\s+{_MARKER}|(?=\s|$))|\n"
+    r"""|(?<=["'])\?(?= [A-Z])"""
 )
-_STRAIGHT = str.maketrans("“”„«»‘’\u00a0", '"""""\'\' ')  # noqa: RUF001
+_SPACED_QUOTES = re.compile(r"«\s([^«»]*)\s»")
+_STRAIGHT = str.maketrans("“”„«»「」‘’\u00a0", '"""""""\'\' ')  # noqa: RUF001
 
 
 def straighten(text: str) -> str:
     """The text as a plain editor would have saved it."""
-    plain = unicodedata.normalize("NFC", text).translate(_STRAIGHT)
+    plain = _SPACED_QUOTES.sub(r'"\1"', unicodedata.normalize("NFC", text)).translate(_STRAIGHT)
+    # The original NetGent's way to write a parameter.
+    plain = re.sub(r"<secret>([\w-]+)</secret>", r"{{\1}}", plain)
     return PLACEHOLDER.sub(r"{{\1}}", plain)
 
 

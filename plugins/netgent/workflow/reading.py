@@ -8,14 +8,15 @@ from msgspec.structs import replace
 from netgent.workflow import steps as s
 from netgent.workflow.asides import is_advice, without_hints
 from netgent.workflow.clauses import Clauses
-from netgent.workflow.cues import All, Cue, Question, Says, Tagged, Target
+from netgent.workflow.cues import All, Cue, Moment, Question, Says, Tagged, Target
 from netgent.workflow.entries import field_for
 from netgent.workflow.motions import Steps
 from netgent.workflow.parser import UnreadableError, parse
 from netgent.workflow.phrases import IT, is_command
+from netgent.workflow.spelling import respelt
 from netgent.workflow.tokens import Sentence
 from netgent.workflow.values import find_all, rewrite
-from netgent.workflow.words import canonical
+from netgent.workflow.words import canonical, mentions
 
 MOST_WORDS = 80
 """Parsing takes cubic time at worst, so a longer sentence is left open."""
@@ -84,7 +85,14 @@ def joined(before: s.Step | None, step: s.Step) -> tuple[s.Step, ...]:
     if before is None or (isinstance(step, s.Navigate) and before == s.Press("Control+l")):
         return (step,)
     # Enter after an address is for the address bar, which going there has pressed.
-    if (isinstance(before, s.Navigate) and step == s.Press("Enter")) or before == step == s.Stop():
+    sent = isinstance(before, s.Navigate) or before == s.Submit(search=True)
+    if (sent and step == s.Press("Enter")) or before == step == s.Stop():
+        return (before,)
+    if isinstance(before, s.Type) and isinstance(step, s.Type):
+        cleared = not before.text and step.target.guessed
+        return before, replace(step, target=before.target) if cleared else step
+    # A tab that is opened is also gone to.
+    if isinstance(before, s.Click) and before.how == "new_tab" and step == s.Click(before.target):
         return (before,)
     clicked = before.target if isinstance(before, s.Click | s.Scroll) else None
     if clicked and isinstance(step, s.Type) and step.target.guessed:
@@ -99,7 +107,7 @@ def read_sentence(
     sentence: str, params: Mapping[str, str], subject: Target | None = None
 ) -> tuple[s.Step, ...]:
     """`params` has every parameter and secret; `subject` is what an opening "it" means."""
-    text, steps = without_hints(sentence), list[s.Step]()
+    text, steps = without_hints(respelt(sentence)), list[s.Step]()
     if is_advice(text, of_cue=False):
         return ()
     try:
@@ -107,14 +115,18 @@ def read_sentence(
             steps[-1:] = joined(steps[-1] if steps else None, step)
     except UnreadableError:
         return (s.Goal(sentence),)
+    # "Stop (the code never came)" may not be a good end.
+    if steps == [s.Stop()] and mentions(sentence, "bad_news"):
+        return (s.Goal(sentence),)
     return tuple(steps)
 
 
 def read_cue(sentence: str, params: Mapping[str, str]) -> Cue:
-    if is_advice(text := without_hints(sentence), of_cue=True):
-        return NO_CONDITION
+    text = without_hints(respelt(sentence))
     try:
         cue: Cue = _parse(text, "when", params)
     except UnreadableError:
-        return Question(sentence)
+        cue = Question(sentence)
+    if cue != Moment("start") and is_advice(text, of_cue=True):
+        return NO_CONDITION
     return Question(sentence) if IT in find_all(Target, cue) else cue

@@ -45,6 +45,8 @@ class Click(Tagged, frozen=True):
 class Type(Tagged, frozen=True):
     text: str
     target: Target
+    append: bool = False
+    """Whether what the field holds is kept."""
 
 
 class Press(Tagged, frozen=True):
@@ -79,7 +81,8 @@ class Upload(Tagged, frozen=True):
 class Scroll(Tagged, frozen=True):
     direction: Literal["down", "up", "left", "right"] = "down"
     amount: Amount = Amount(1)
-    unit: Literal["screens", "pixels", "fraction", "seconds"] = "screens"
+    unit: Literal["screens", "pixels", "fraction", "seconds", "endless"] = "screens"
+    """`endless` is to the bottom, again and again until no more is loaded."""
     target: Target | None = None
     """The thing to bring into view, in place of an amount."""
     panel: Target | None = None
@@ -91,6 +94,7 @@ class Slide(Tagged, frozen=True):
     amount: Amount
     unit: Literal["fraction", "seconds", "value"]
     relative: bool = False
+    from_end: bool = False
 
 
 class Media(Tagged, frozen=True):
@@ -132,6 +136,10 @@ class Extract(Tagged, frozen=True):
     name: str = ""
 
 
+class Downloaded(Tagged, frozen=True):
+    """Wait until a download has come in whole."""
+
+
 class Screenshot(Tagged, frozen=True):
     pass
 
@@ -161,6 +169,22 @@ class Stop(Tagged, frozen=True):
     failure: str | None = None
 
 
+class Avoid(Tagged, frozen=True):
+    """ "Do not click ...". The compiler hands it on to the steps around it."""
+
+    names: tuple[str, ...] = ()
+
+
+class Again(Tagged, frozen=True):
+    """ "Repeat steps 2 to 4". The compiler puts those sentences' steps into `loop`."""
+
+    loop: Repeat
+    first: int = 1
+    """Counted from 1, or back from -1."""
+    last: int | None = None
+    """The number that the sentence before this one must have."""
+
+
 class Goal(Tagged, frozen=True):
     """A sentence that the grammar could not read, left for a model."""
 
@@ -185,11 +209,14 @@ Step = (
     | Expect
     | Answer
     | Extract
+    | Downloaded
     | Screenshot
     | Custom
     | Repeat
     | If
     | Stop
+    | Avoid
+    | Again
     | Goal
 )
 

@@ -9,7 +9,10 @@ from typing import NamedTuple, Self
 from netgent.workflow.lexicon import lexicon
 
 _QUOTED = r""""[^"]*"|`[^`]*`|'.*?'(?!\w)"""
-_CHUNK = re.compile(rf"{_QUOTED}|\d{{1,3}}(?:,\d{{3}})+\b|[,;:—]|->|[^\s,;—]*[^\s,;:—]")
+_CHUNK = re.compile(
+    rf"{_QUOTED}|\([A-Z][\w ]*\)|(?<!\S)~(?=\d)"
+    rf"|\d{{1,3}}(?:,\d{{3}})+\b|[,;:—]|->|[^\s,;—]*[^\s,;:—]"
+)
 # "Five-minute", "20s", "50%" and "Ctrl+S" have parts that the grammar reads one by one.
 _PIECE = re.compile(r"^-?[\d,]*\.?\d+|\{\{[\w-]+\}\}|\d+(?:\.\d+)?|(?<=[^+])[^-+\d{]+|[^-+\d{]+")
 _PARAM = r"\{\{[\w-]+\}\}"
@@ -20,7 +23,8 @@ _SHAPES = {
     "NTH": r"#\d+|\d+(st|nd|rd|th)",
     "CLOCK": r"\d+(:\d\d){1,2}",
     "RATIO": r"\d+/[1-9]\d*(st|nd|rds?|ths?)?",
-    "BRACKETED": r"\(\w+\)",
+    "BRACKETED": r"\([\w ]+\)",
+    "BARE_SELECTOR": r"[#.][A-Za-z]\w*[-_][\w-]+|[a-z]+\[[\w-]+=[^]]+\]",
     "CODE": r"(?!['\"`(])(\S*[\d@_]\S*|[A-Z]{4,})",
     "DEED": r"(?i:[a-z]{2,}ed|sent|done|complete|successful|live)",
 }
@@ -98,13 +102,21 @@ def _shapes() -> dict[str, re.Pattern[str]]:
     return {name: re.compile(shape) for name, shape in (_SHAPES | shapes).items()}
 
 
+def _is_titled(words: list[str]) -> bool:
+    sets = lexicon().sets
+    plain = [word for word in words if word[0].islower()]
+    if len(words) >= _FEWEST_TITLED and len(plain) <= 0.2 * len(words):
+        return True
+    # Many leave the small words small, but none gives a capital to "Has" in a name.
+    telling = any(word[0].isupper() and word.lower() in sets["never_titled"] for word in words[1:])
+    return telling and all(word in sets["small_in_titles"] for word in plain)
+
+
 class Sentence:
     def __init__(self, text: str) -> None:
         self.text = text
         self.pieces = list(_pieces(text))
-        words = [piece.chunk for piece in self.pieces if piece.chunk.isalpha()]
-        titled = sum(word[0].isupper() for word in words)
-        self.cased = len(words) < _FEWEST_TITLED or titled < 0.8 * len(words)
+        self.cased = not _is_titled([piece.chunk for piece in self.pieces if piece.chunk.isalpha()])
         """Whether a capital marks a name. It does not In A Sentence Like This."""
         self.terminals = [self._terminals_at(n) for n in range(len(self.pieces))] + [{}]
 
@@ -139,7 +151,7 @@ class Sentence:
         """The terminals that a word is by its shape, or by not being in the lexicon."""
         shapes = [name for name, shape in _shapes().items() if shape.fullmatch(chunk)]
         yield from shapes
-        if chunk[0] in "\"'`(" or chunk in (",", ";", ":", "—", "->", "-", ">", "→"):
+        if chunk[0] in "\"'`(" or chunk in (",", ";", ":", "—", "->", "-", ">", "→", "/"):
             return
         yield "ANY"
         sets, word = lexicon().sets, chunk.lower().rstrip("?!")
@@ -147,12 +159,15 @@ class Sentence:
             return
         if word not in sets["deciding"] and "{{" not in chunk and "FILE" not in shapes:
             yield "FREE"
+        if word in sets["deciding"] and word not in sets["joining_clauses"]:
+            yield "QUALIFIER"
         capital = chunk[0].isupper()
         if re.search(r"(n't|'ve|'ll|'re|'d)$", word) and (first or not capital):
             return
+        adverb = word.endswith("ly") and word not in sets["no_adverbs"]
         if (
-            word.removesuffix("'s") in sets["logic"]
-            and (not capital or word in sets["syntax"])
+            (adverb or word.removesuffix("'s") in sets["logic"])
+            and (first or not capital or word in sets["syntax"])
             and (first or not (capital and self.cased))
         ):
             return

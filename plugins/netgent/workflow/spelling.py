@@ -1,0 +1,39 @@
+"""Mends the slips of a quick typist in the words that the grammar most needs."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from netgent.workflow.asides import QUOTED
+from netgent.workflow.lexicon import lexicon
+
+_WORD = re.compile(rf"({QUOTED})|(?<![^\s(])[A-Za-z]+(?![^\s,;:)?!])")
+_STATE = "not|already|still|on|off|open|there|shown|visible|paused|muted|playing|asking|an?|the"
+_ITS = re.compile(rf"({QUOTED})|(?i:\b(it)'?s(?= (?:{_STATE})\b))")
+_SHORTEST_WITH_A_GAP = 5
+
+
+def _slips(word: str) -> Iterator[str]:
+    """With two letters swapped, or one doubled or left out. The first letter is rarely wrong."""
+    for n in range(1, len(word) - 1):
+        yield word[:n] + word[n + 1] + word[n] + word[n + 2 :]
+        yield word[:n] + word[n] + word[n:]
+        if len(word) >= _SHORTEST_WITH_A_GAP:
+            yield word[:n] + word[n + 1 :]
+
+
+@cache
+def _corrections() -> dict[str, str]:
+    sets = lexicon().sets
+    made = {slip: word for word in sets["mistyped"] for slip in _slips(word)}
+    words = {*sets["mistyped"], *sets["no_slips"]}
+    return {slip: made[slip] for slip in made.keys() - words} | lexicon().meanings["spelling"]
+
+
+def respelt(text: str) -> str:
+    def mend(found: re.Match[str]) -> str:
+        if found[1] or not (word := _corrections().get(found[0].lower())):
+            return found[0]
+        return word.capitalize() if found[0][0].isupper() else word
+
+    return _ITS.sub(lambda found: found[1] or f"{found[2]} is", _WORD.sub(mend, text))
