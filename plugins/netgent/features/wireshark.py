@@ -55,14 +55,14 @@ class Wireshark:
         self._idle.append(worker := self._start())
         worker.prepare()
 
-    def dissect(self, capture: Path) -> Path:
+    def dissect(self, capture: Path, packets: int) -> Path:
         """A file of what tshark printed."""
         try:
             worker = self._idle.pop()
         except IndexError:
             worker = self._start()
         try:
-            printed = worker.dissect(capture)
+            printed = worker.dissect(capture, packets)
         except BaseException:
             worker.close()
             raise
