@@ -11,6 +11,7 @@ from netgent.workflow.steps import Goal, Type, Wait
 from netgent.workflow.values import placeholders
 
 PARAMS = {"email": "", "password": "", "pin": "", "video_url": ""}
+NO_SPINNER = 'wait until not ("spinner" is shown)'
 BOTH_POSTS = "click the first post; back; click the second post; back"
 
 
@@ -35,7 +36,7 @@ BOTH_POSTS = "click the first post; back; click the second post; back"
         ("Watch the video for two minutes", "watch 120 seconds"),
         ("Click Load more 3 times", 'repeat 3 times [click "Load more"]'),
         ("If a popup appears, close it", 'if dialog is shown [answer "close" in dialog]'),
-        ("Wait until the spinner disappears", 'wait until not ("spinner" is shown)'),
+        ("Wait until the spinner disappears", NO_SPINNER),
         ("Press Ctrl+S", "press Control+s"),
         ("Could you take a 5-minute break please", "wait 300 seconds"),
         ("Wait 2-4 s for it to settle", "wait a random 2 to 4 seconds"),
@@ -73,6 +74,12 @@ BOTH_POSTS = "click the first post; back; click the second post; back"
         ("Pause for 5 seconds and then resume", "pause; wait 5 seconds; play"),
         ("Search for cats and hit Enter", 'type "cats" into "search" field; submit'),
         ("Stop and report that it is blocked", "fail: it is blocked"),
+        ("The user opens Help and waits 2 s", 'click "Help"; wait 2 seconds'),
+        ("Leave the build log open for a minute", "wait 60 seconds"),
+        ("Wait until the spinner goes away (timeout 30s)", f"{NO_SPINNER} (at most 30 seconds)"),
+        ("Wait 1 min, then continue", "wait 60 seconds"),
+        ("It stays grey until something has been typed", "nothing to do"),
+        ("Type {{pin}} into the PIN box and confirm it", 'type "{{pin}}" into "PIN" field; submit'),
         ("Enter <secret>pin</secret>", 'type "{{pin}}" into "pin" field'),
     ],
 )
@@ -91,6 +98,9 @@ def test_a_sentence_is_read(sentence, meaning):
         ("the browser has only just been launched", "the run starts"),
         ("the site asks for an email address", '"email address" is asked'),
         ("Never rely on the URL", "advice, which sets no condition"),
+        ("the video is loaded but paused", "player is shown and player is paused"),
+        ('you see "Leave" but not "Join"', 'page has "Leave" and not (page has "Join")'),
+        ("the page is not found", "needs a model: the page is not found"),
     ],
 )
 def test_a_cue_is_read(sentence, meaning):
@@ -126,12 +136,23 @@ def test_a_cue_is_read(sentence, meaning):
         "Watch each video for ten seconds",
         "Close the mic",
         "Remember the total",
+        "Log in as the administrator",
+        "Download the video in 480p",
+        "Create a folder called traces",
+        "Mute and unmute every 15 seconds, 4 times",
+        "Retry once if nothing happens",
+        "Go to example.org after the call",
         "Do not use the URL, just click Next",
         "Click Save " * 200,
     ],
 )
 def test_what_is_not_understood_whole_is_left_open(sentence):
     assert read_sentence(sentence, PARAMS) == (Goal(sentence),)
+
+
+def test_a_key_at_the_end_of_a_sentence_is_no_initial():
+    sentences = ["Press F", "Mute with Ctrl+D", "Open J. Doe"]
+    assert split_sentences(". ".join(sentences)) == sentences
 
 
 def test_prose_is_cut_at_stops_and_numbers_but_not_inside_quotes():

@@ -144,6 +144,7 @@ def _has_status(target: c.Target, status: str, page: Page) -> bool:
             "ended": player.ended,
             "muted": player.muted,
             "unmuted": not player.muted,
+            "fullscreen": player.fullscreen,
             "buffering": not (player.paused or player.ended or player.advancing),
             "advertising": status == "advertising" and shows_advert(page),
         }.get(status, False)

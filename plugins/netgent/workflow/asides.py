@@ -6,7 +6,7 @@ from functools import cache
 from netgent.workflow.lexicon import lexicon
 
 QUOTED = r"""(?<!\w)(?:"[^"]*"|`[^`]*`|'.{0,300}?'(?!\w))"""
-_ASIDE = re.compile(rf"({QUOTED})|(?:^|(?<!\s)\s+)(?:\(([^()]*)\)|\[([A-Za-z][^][]*)\])")
+_ASIDE = re.compile(rf"({QUOTED})|(?:^|(?<!\s)\s+)(?:\(([^()]*)\)|\[([A-Za-z][a-z][^][]*)\])")
 _WRAPPED = re.compile(rf"({QUOTED})|<(https?://[^\s<>]+)>|(?<=sleep|.wait)\(([\d.]+)\)")
 _UNREAD = " ()"
 """No rule reads this, so the sentence is left open."""
@@ -28,22 +28,36 @@ def _begins(name: str, text: str) -> bool:
     return bool(re.match(_any_of(name), text))
 
 
-def without_hints(sentence: str) -> str:
+def without_hints(sentence: str, *, of_cue: bool = False) -> str:
     """Drops the asides in brackets that only advise. The others join the sentence, to be read."""
     text = _WRAPPED.sub(lambda found: found[1] or f" {found[2] or found[3]}", sentence)
 
     def kept(found: re.Match[str]) -> str:
-        aside = (found[2] or found[3] or "").strip()
-        return found[1] or (
-            f" ({aside})" if _ends_a_name(aside, text[: found.start()]) else _meant_by(aside)
+        if found[1]:
+            return found[1]
+        aside, before = (found[2] or found[3] or "").strip(), text[: found.start()]
+        if _ends_a_name(aside, before):
+            return f" ({aside})"
+        # Nothing narrows down an address, and a `when` may tell how its page was come to.
+        settled = re.search(r"https?://\S+$", before) or (
+            of_cue and _begins("after", aside.lower())
         )
+        return "" if settled and not _decides(aside.lower()) else _meant_by(aside)
 
     return _ASIDE.sub(kept, text).strip()
+
+
+def _decides(text: str) -> bool:
+    # Each step does only what it says, so "(don't press Enter yet)" holds by itself.
+    refrains = _begins("dont", text) and not re.search(r"[,;]|\b(if|until|unless|before)\b", text)
+    return (_has("commanding", text) and not refrains) or bool(re.search(r"\bif\b", text))
 
 
 def _ends_a_name(aside: str, before: str) -> bool:
     """As in "Select English (CC)"."""
     text, last = aside.lower(), before.rpartition(" ")[2]
+    if re.fullmatch(r"\d+[pk]", text):
+        return _has("choose", before.lower()) and not last.endswith(("'", '"'))
     if not (re.fullmatch(r"[A-Z]\w*( [A-Z][a-z]+)?", aside) and last[:1].isupper()):
         return False
     described = any(_has(name, f"{last.lower()} {text}") for name in ("kind", "place", "logic"))
@@ -58,7 +72,7 @@ def _meant_by(aside: str) -> str:
     if given and _PARTICULAR.search(given[1]) and not re.match(r"[\w-]+=", given[1]):
         return f" {given[1]}"
     names = re.findall(QUOTED, aside)
-    if names and (re.fullmatch(rf"(or (?:{QUOTED}) ?)+", aside) or _has("renaming", text)):
+    if names and (re.match(rf"or (?:{QUOTED})(?! if)", aside) or _has("renaming", text)):
         return "".join(f" or {name}" for name in names)
     # "(or press Enter)" offers another way, and "(or 10)" another amount.
     if re.fullmatch(r"or \D*", text) and not re.search(r"\b(when|while|once|if|then)\b", text):
@@ -68,16 +82,16 @@ def _meant_by(aside: str) -> str:
     if ruled_out := re.match(rf"{_any_of('ruling_out')} ", text):
         if _has("mark", text) or re.search(QUOTED, aside):
             return f", not {aside[ruled_out.end() :]}"
+        if named := re.fullmatch(r"(?i:not the) ([A-Z][\w ]*) (?i:one)", aside):
+            return _UNREAD if _has("counting", named[1].lower()) else f', not "{named[1]}"'
         if text.startswith("not ") and not _has("counting", text):
             # It warns of a thing that the sentence does not name.
             return ""
-    # Each step does only what it says, so "(don't press Enter yet)" holds by itself.
-    refrains = _begins("dont", text) and not re.search(r"[,;]|\b(if|until|unless|before)\b", text)
-    decides = (_has("commanding", text) and not refrains) or re.search(r"\bif\b", text)
+    decides = _decides(text)
     if _has("machinery", text) or (not decides and _begins("forbidding", text)):
         return ""
     units = "|".join(lexicon().meanings["unit"])
-    amount = re.fullmatch(rf"(\D+ )?(x ?\d+|[\d.:]+ ?({units}|%|x|times)?)( \w+)?", text)
+    amount = re.fullmatch(rf"(\D+ )?(x ?\d+|[\d.:]+ ?({units}|%|x|times)( \w+)?|[\d.:]+)", text)
     explains = _has("explaining", text) and not _begins("joining", text)
     restricts = _begins("restricting", text) and not explains
     if restricts or decides:
@@ -88,7 +102,7 @@ def _meant_by(aside: str) -> str:
 
 
 def _is_statement(text: str) -> bool:
-    if any(_has(name, text) for name in ("demanding", "dont", "if")):
+    if any(_has(name, text) for name in ("demanding", "dont", "if", "counting_one")):
         return False
     return not any(
         _begins(name, clause)
@@ -109,10 +123,34 @@ def _is_about_detecting(text: str) -> bool:
     return not named and (_has("detecting", text) or _begins("ordering", text))
 
 
+def is_remark(sentence: str) -> bool:
+    """Whether a sentence that no rule reads only explains: "It stays grey until one has typed"."""
+    text = sentence.lower()
+    particular = _PARTICULAR.search(sentence) or re.search(r" [A-Z]", sentence)
+    orders = any(_has(name, text) for name in ("strong_verbs", "demanding", "counting_one", "so"))
+    of_page = _begins("states", text) and _has("traits", text)
+    tells = _begins("pronouns", text) or of_page or _has("markup", text)
+    return tells and not (particular or orders) and _is_statement(text)
+
+
+def is_about_triggers(sentence: str) -> bool:
+    """Whether a `when` that no rule reads only says how to choose one."""
+    text = sentence.lower()
+    if _PARTICULAR.search(sentence) or any(_begins(name, text) for name in ("once", "on")):
+        return False
+    if _begins("dont", text) or _begins("leaving_open", text):
+        return True
+    if _begins("if", text):
+        return False
+    if _begins("flags", text) and _has("varying", text):
+        return True
+    return _has("rejecting", text) and (_has("detecting", text) or _has("matching", text))
+
+
 def is_advice(sentence: str, *, of_cue: bool) -> bool:
     """Whether a sentence is about how to find or tell things, and asks for nothing itself."""
     # "Note the speed" is something to do.
-    text = re.sub(rf"^(?!(note|remember) [^t]|\w+ the ){_any_of('flags')}\W*", "", sentence.lower())
+    text = re.sub(rf"^(?!(note|remember) (?!that )){_any_of('flags')}\W*", "", sentence.lower())
     flagged = text != sentence.lower()
     commands = _has("commanding", text.replace(" until ", " ") if flagged else text)
     if _PARTICULAR.search(sentence) or commands:

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from netgent.errors import InputError
 from netgent.workflow import steps as s
 from netgent.workflow.chain import chain
-from netgent.workflow.claims import all_of
 from netgent.workflow.cues import Cue, Question, Target
 from netgent.workflow.describing import describe_cue, describe_steps
 from netgent.workflow.extensions import require
 from netgent.workflow.file import Sentence, Setting, Workflow, WrittenRule
+from netgent.workflow.meanings.sayings import all_of
 from netgent.workflow.nfa import Nfa, Rule
 from netgent.workflow.reading import NO_CONDITION, joined, read_cue, read_sentence, subject_of
 from netgent.workflow.references import with_prohibitions, with_repeats

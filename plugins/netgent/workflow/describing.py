@@ -131,7 +131,11 @@ def describe_steps(steps: tuple[s.Step, ...]) -> str:
 
 def describe_step(step: s.Step) -> str:
     found = s.target_of(step)
-    target = describe_target(found, pressed=isinstance(step, s.Click | s.Choose)) if found else ""
+    target = (
+        describe_target(found, pressed=isinstance(step, s.Click | s.Choose | s.Tick))
+        if found
+        else ""
+    )
     match step:
         case s.Navigate(url):
             return f"go to {url}"

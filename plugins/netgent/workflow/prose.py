@@ -7,7 +7,8 @@ from netgent.workflow.asides import QUOTED, without_hints
 from netgent.workflow.values import PLACEHOLDER
 
 _MARKER = r"(?:\[\d+\]|\(\d+\)|(?i:step) \d+(?:[.:)]| [-\u2013—])|\d{1,3}[.)](?=\s))"
-_ABBREVIATED = r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\b[A-Z])(?<!\bDr)(?<!\bMr)"
+_NO_INITIAL = r"(?:(?<!\b[A-Z])|(?<=\+[A-Z])|(?<=[Pp]ress [A-Z])|(?<=[Hh]it [A-Z])|(?=\.$))"
+_ABBREVIATED = rf"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\bDr)(?<!\bMr){_NO_INITIAL}"
 _BREAK = re.compile(
     rf"({QUOTED}|\(\d*[^\d()][^()]*\))|(?:^|\n)[ \t]*(?:{_MARKER}|[-*•](?=\s))"
     rf"|\s(?:\[\d+\]|\d{{1,2}}\)(?=\s))|{_ABBREVIATED}[.!]{{1,9}}(?:\s+{_MARKER}|(?=\s|$))|\n"

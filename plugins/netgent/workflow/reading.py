@@ -6,13 +6,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from netgent.workflow import steps as s
-from netgent.workflow.asides import is_advice, without_hints
-from netgent.workflow.clauses import Clauses
+from netgent.workflow.asides import is_about_triggers, is_advice, is_remark, without_hints
 from netgent.workflow.cues import All, Cue, Moment, Question, Says, Tagged, Target
-from netgent.workflow.entries import field_for
-from netgent.workflow.motions import Steps
+from netgent.workflow.meanings.building import Steps
+from netgent.workflow.meanings.entries import field_for
+from netgent.workflow.meanings.loops import Loops
+from netgent.workflow.meanings.targets import IT, is_command
 from netgent.workflow.parser import UnreadableError, parse
-from netgent.workflow.phrases import IT, is_command
 from netgent.workflow.spelling import respelt
 from netgent.workflow.tokens import Sentence
 from netgent.workflow.values import find_all, rewrite
@@ -27,7 +27,7 @@ def _parse(text: str, start: str, params: Mapping[str, str]) -> Any:
     if len(text.split()) > MOST_WORDS:
         raise UnreadableError
     sentence = Sentence(text)
-    read = parse(sentence, start, Clauses(sentence, params))
+    read = parse(sentence, start, Loops(sentence, params))
     _check_whole(sentence, read)
     return read
 
@@ -55,6 +55,18 @@ def subject_of(value: object) -> Target | None:
     return next((Target(x.text, x.text, quoted=True) for x in find_all(Says, value)), None)
 
 
+def _fitted(step: s.Step, subject: Target | None) -> s.Step:
+    """After typing, to "confirm it" is to send the form."""
+    target = s.target_of(step)
+    if isinstance(step, s.Tick) and target == IT and subject and subject.kind in ("link", "item"):
+        raise UnreadableError
+    if target and target.scope == IT and subject and subject.kind == "field" and is_command(target):
+        if target.label not in ("confirm", "accept", "apply", "save", "post", "publish"):
+            raise UnreadableError
+        return s.Submit() if isinstance(step, s.Answer) else s.Click(replace(target, scope=None))
+    return step
+
+
 def _resolve(steps: tuple[s.Step, ...], subject: Target | None) -> tuple[s.Step, ...]:
     def meant(target: Target) -> Target:
         if target != IT:
@@ -74,7 +86,7 @@ def _resolve(steps: tuple[s.Step, ...], subject: Target | None) -> tuple[s.Step,
             if isinstance(step, s.Repeat):
                 step = replace(step, steps=_resolve(step.steps, subject))
                 subject = subject_of(step.steps) or subject
-            step = rewrite(Target, meant, step)
+            step = rewrite(Target, meant, _fitted(step, subject))
             subject = subject_of(step) or subject
         resolved.append(step)
     return tuple(resolved)
@@ -91,6 +103,8 @@ def joined(before: s.Step | None, step: s.Step) -> tuple[s.Step, ...]:
     if isinstance(before, s.Type) and isinstance(step, s.Type):
         cleared = not before.text and step.target.guessed
         return before, replace(step, target=before.target) if cleared else step
+    if isinstance(before, s.Press) and step == s.Click(Target("delete", "delete")):
+        return before, s.Press("Delete")
     # A tab that is opened is also gone to.
     if isinstance(before, s.Click) and before.how == "new_tab" and step == s.Click(before.target):
         return (before,)
@@ -114,7 +128,7 @@ def read_sentence(
         for step in _resolve(tuple(_parse(text, "sentence", params)), subject):
             steps[-1:] = joined(steps[-1] if steps else None, step)
     except UnreadableError:
-        return (s.Goal(sentence),)
+        return () if is_remark(text) else (s.Goal(sentence),)
     # "Stop (the code never came)" may not be a good end.
     if steps == [s.Stop()] and mentions(sentence, "bad_news"):
         return (s.Goal(sentence),)
@@ -122,11 +136,11 @@ def read_sentence(
 
 
 def read_cue(sentence: str, params: Mapping[str, str]) -> Cue:
-    text = without_hints(respelt(sentence))
+    text = without_hints(respelt(sentence), of_cue=True)
     try:
         cue: Cue = _parse(text, "when", params)
     except UnreadableError:
-        cue = Question(sentence)
+        cue = NO_CONDITION if is_about_triggers(text) else Question(sentence)
     if cue != Moment("start") and is_advice(text, of_cue=True):
         return NO_CONDITION
     return Question(sentence) if IT in find_all(Target, cue) else cue

@@ -8,8 +8,13 @@ from netgent.workflow.asides import QUOTED
 from netgent.workflow.lexicon import lexicon
 
 _WORD = re.compile(rf"({QUOTED})|(?<![^\s(])[A-Za-z]+(?![^\s,;:)?!])")
-_STATE = "not|already|still|on|off|open|there|shown|visible|paused|muted|playing|asking|an?|the"
-_ITS = re.compile(rf"({QUOTED})|(?i:\b(it)'?s(?= (?:{_STATE})\b))")
+_STATE = "not|gone|already|still|on|off|there|shown|visible|paused|muted|playing|asking|stuck"
+_CONTRACTED = rf"\b(?:(it)'?s(?= (?:{_STATE}|open|an?|the)\b)|(\w+)'s(?= (?:{_STATE})\b))"
+_IS = re.compile(rf"({QUOTED})|(?i:{_CONTRACTED})")
+_ACTOR = "(?:the )?(?:user|agent|bot|script)"
+_TOLD = re.compile(
+    rf"({QUOTED})|(?:(?<=user )|(?<=gent )|(?<=bot )|(?<=ript )|(?<=and )|(?<=then ))[a-z]+s\b"
+)
 _SHORTEST_WITH_A_GAP = 5
 
 
@@ -36,4 +41,12 @@ def respelt(text: str) -> str:
             return found[0]
         return word.capitalize() if found[0][0].isupper() else word
 
-    return _ITS.sub(lambda found: found[1] or f"{found[2]} is", _WORD.sub(mend, text))
+    text = _IS.sub(lambda at: at[1] or f"{at[2] or at[3]} is", _WORD.sub(mend, text))
+    return _TOLD.sub(_as_order, text) if re.match(rf"(?i){_ACTOR} \w+s\b", text) else text
+
+
+def _as_order(found: re.Match[str]) -> str:
+    """ "The user opens" says what "open" does."""
+    verbs = lexicon().words["aim"] + lexicon().sets["after_a_test"]
+    stems = (found[0].removesuffix(ending) for ending in ("s", "es"))
+    return found[1] or next((stem for stem in stems if stem in verbs), found[0])

@@ -10,7 +10,7 @@ from netgent.workflow.lexicon import lexicon
 
 _QUOTED = r""""[^"]*"|`[^`]*`|'.*?'(?!\w)"""
 _CHUNK = re.compile(
-    rf"{_QUOTED}|\([A-Z][\w ]*\)|(?<!\S)~(?=\d)"
+    rf"{_QUOTED}|\([A-Z\d][\w ]*\)|(?<!\S)~(?=\d)"
     rf"|\d{{1,3}}(?:,\d{{3}})+\b|[,;:—]|->|[^\s,;—]*[^\s,;:—]"
 )
 # "Five-minute", "20s", "50%" and "Ctrl+S" have parts that the grammar reads one by one.
@@ -19,6 +19,7 @@ _PARAM = r"\{\{[\w-]+\}\}"
 _SHAPES = {
     "QUOTED": rf"(?!`(css|xpath): )({_QUOTED})",
     "SELECTOR": r"`(css|xpath): .+`",
+    "ID": r"""["']?[A-Za-z][\w-]*["']?""",
     "PARAM": _PARAM,
     "NTH": r"#\d+|\d+(st|nd|rd|th)",
     "CLOCK": r"\d+(:\d\d){1,2}",
@@ -108,7 +109,8 @@ def _is_titled(words: list[str]) -> bool:
     if len(words) >= _FEWEST_TITLED and len(plain) <= 0.2 * len(words):
         return True
     # Many leave the small words small, but none gives a capital to "Has" in a name.
-    telling = any(word[0].isupper() and word.lower() in sets["never_titled"] for word in words[1:])
+    signs = sets["never_titled"] + sets["titled_in_long"] * (len(words) > _FEWEST_TITLED + 1)
+    telling = any(word[0].isupper() and word.lower() in signs for word in words[1:])
     return telling and all(word in sets["small_in_titles"] for word in plain)
 
 
@@ -136,6 +138,9 @@ class Sentence:
         piece, folded = self.pieces[start], tuple(p.folded for p in self.pieces[start : start + 9])
         for size in range(1, len(folded) + 1):
             for name, meaning in _phrases().get(folded[:size], ()):
+                # In "Click Join Now", the last word is part of the name.
+                if name == "_TRAIL" and start and self.cased and piece.chunk.istitle():
+                    continue
                 note(name, start + size, meaning)
         note(f'"{piece.folded}"', start + 1)
         for name, shape in _PIECE_SHAPES.items():

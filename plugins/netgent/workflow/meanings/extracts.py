@@ -6,10 +6,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from netgent.workflow import steps as s
-from netgent.workflow.building import Part, is_among, role, roles
 from netgent.workflow.cues import Target
-from netgent.workflow.entries import Entries
-from netgent.workflow.motions import Steps
+from netgent.workflow.meanings.building import Part, Steps, is_among, role, roles
+from netgent.workflow.meanings.choices import Choices
 from netgent.workflow.parser import MisfitError, UnreadableError
 from netgent.workflow.tokens import Token
 from netgent.workflow.words import canonical, word_set
@@ -25,7 +24,7 @@ def _is_data(read: s.Extract) -> bool:
     return listed or not words.isdisjoint(word_set("data"))
 
 
-class Extracts(Entries):
+class Extracts(Choices):
     def pages(self, parts: list[s.Amount]) -> Part:
         return Part("pages", parts[0] if parts else _MOST_PAGES)
 
@@ -33,7 +32,7 @@ class Extracts(Entries):
         if is_among(parts[-1], "collections"):
             raise MisfitError
         # "The number of results" is no part of each result.
-        if is_among(" ".join(parts), "tallies"):
+        if is_among(" ".join(parts), "tallies") or parts[-1].lower() in ("csv", "json", "excel"):
             raise UnreadableError
         return " ".join(parts)
 
@@ -78,6 +77,10 @@ class Extracts(Entries):
         # In "Click Share, then Copy link", it is a name.
         if role("weak", parts) and self.is_name(self.written) and len(self.written.split()) < 3:
             raise MisfitError
+        if any(
+            re.search(r"(?i)^(current|page) url|\burls$", read.subject.phrase) for read in reads
+        ):
+            raise UnreadableError
         # What is read cannot set a parameter.
         if (name and reads[1:]) or re.search(r"(?i)\b(in|into|as|to) \{\{\S+$", self.written):
             raise UnreadableError

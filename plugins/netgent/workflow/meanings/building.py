@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from netgent.workflow.lexicon import lexicon
+from netgent.workflow.steps import Step
 from netgent.workflow.tokens import Sentence, Token
 
 T = TypeVar("T")
+Steps = list[Step]
 
 
 @dataclass(frozen=True)

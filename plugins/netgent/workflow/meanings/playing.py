@@ -1,4 +1,4 @@
-"""Turns sentences about scrolling, sliders, players and time into steps."""
+"""Turns sentences about sliders, players and time into steps."""
 
 import re
 from typing import Any
@@ -6,17 +6,15 @@ from typing import Any
 from msgspec.structs import replace
 
 from netgent.workflow import steps as s
-from netgent.workflow.building import Part, first, is_among, meant, role, roles
-from netgent.workflow.claims import Claims
 from netgent.workflow.cues import Target
 from netgent.workflow.lexicon import lexicon
+from netgent.workflow.meanings.building import Part, Steps, first, is_among, meant, role, roles
+from netgent.workflow.meanings.scrolls import Scrolls
 from netgent.workflow.parser import MisfitError, UnreadableError
 
-Steps = list[s.Step]
 SEEK_BAR = Target("slider", kind="slider", guessed=True)
 _UNDONE = {"play": "paused", "pause": "playing", "unmute": "muted", "mute": "unmuted"}
 """A command does nothing unless the player is so."""
-_PANELS = ("section", "dialog", "menu", "field", "dropdown")
 
 
 def _slide(target: Target, where: Part) -> s.Slide:
@@ -26,82 +24,7 @@ def _slide(target: Target, where: Part) -> s.Slide:
     return s.Slide(target, where.value, unit)
 
 
-class Motions(Claims):
-    def surface(self, parts: list[Any]) -> Part:
-        if re.search(r"\d", self.written):
-            raise MisfitError
-        panel = meant("kind", parts) in _PANELS or re.search(
-            r"(?i)\b(row|chat|carousel|shelf)$", self.written
-        )
-        if not panel:
-            return Part("surface", self.written)
-        *names, last = re.sub(r"(?i)^(the|this) ", "", self.written).split()
-        label = " ".join(names) or ("" if meant("kind", parts) in ("dialog", "menu") else last)
-        return Part(
-            "panel", Target(" ".join([*names, last]), label, "" if label else meant("kind", parts))
-        )
-
-    def _direction(self, parts: list[Any]) -> Any:
-        return meant("direction", parts) or "down"
-
-    def extent(self, parts: list[Any]) -> Part:
-        return Part("extent", (parts[0], meant("distance", parts)))
-
-    def utmost(self, parts: list[Any]) -> Part:
-        return Part("utmost", meant("direction", parts))
-
-    def edge(self, parts: list[Part]) -> Part:
-        return parts[0]
-
-    def scroll(self, parts: list[Any]) -> Steps:
-        sideways = self._direction(parts) in ("left", "right")
-        if re.search(r"(?i)\bto\b", self.written) and not sideways:
-            raise MisfitError
-        scroll = s.Scroll(self._direction(parts), *role("extent", parts, ()))
-        return [replace(scroll, panel=role("panel", parts))]
-
-    def scroll_share(self, parts: list[Any]) -> Steps:
-        text = self.written.lower()
-        ends = [s.Amount(float(way == "down")) for way in roles("utmost", parts)]
-        if (
-            not re.search(r"scroll|swipe|\bto (the )?(very )?(top|bottom)($| of)", text)
-            or " by " in text
-        ):
-            raise MisfitError
-        if len({*ends, *roles("fraction", parts)}) > 1 or re.search(r"\b(left|right)\b", text):
-            raise UnreadableError
-        amount = role("fraction", parts) or ends[0]
-        return [s.Scroll(amount=amount, unit="fraction", panel=role("panel", parts))]
-
-    def scroll_to(self, parts: list[Any]) -> Steps:
-        purpose = not parts[-1].quoted and re.search(r"(?i)\bto (?!the )(\w+) \w", self.written)
-        if is_among(parts[-1].label, "abstractions") or (
-            purpose and purpose[1].lower() in lexicon().words["aim"]
-        ):
-            raise MisfitError
-        if parts[-1].label.lower() == "next" and not parts[-1].quoted and parts[-1].kind == "item":
-            return [s.Scroll()]
-        return [s.Scroll(target=parts[-1])]
-
-    def scroll_endlessly(self, parts: list[Any]) -> Steps:
-        if self._direction(parts) != "down":
-            raise UnreadableError
-        return [s.Scroll(unit="endless", panel=role("panel", parts))]
-
-    def flick(self, parts: list[Any]) -> Steps:
-        """Each of these items fills the screen."""
-        stay = [s.Wait(gap)] if (gap := role("gap", parts)) else []
-        return [s.Repeat((*stay, s.Scroll()), times=parts[0])]
-
-    def browse(self, parts: list[Any]) -> Steps:
-        if role("seconds", parts).most and " for " not in self.written.lower():
-            raise MisfitError
-        direction, seconds = self._direction(parts), role("seconds", parts)
-        if role("panel", parts) and "scroll" not in self.written.lower():
-            # To read a chat is to stay with it, which may or may not mean scrolling.
-            raise UnreadableError
-        return [s.Scroll(direction, seconds, "seconds", panel=role("panel", parts))]
-
+class Playing(Scrolls):
     def seek(self, parts: list[Any]) -> Steps:
         positions = roles("position", parts)
         directed = role("to", parts) or re.search(r"(?i)\b(at|on)\b", self.written)
@@ -163,7 +86,7 @@ class Motions(Claims):
         unnamed = is_among(target.label, "prepositions")
         if unnamed or (target.kind != "slider" and not self.begins_with("slide")):
             raise MisfitError
-        if not (way or re.search(r"(?i) (to|at|on|of) ", self.written)):
+        if not (way or re.search(r"(?i) (to|at|on|of|->|→) | halfway$", self.written)):
             raise MisfitError
         if where.role == "value" and "volume" in target.label.lower() and where.value.times == "1":
             level = where.value.value
@@ -193,9 +116,16 @@ class Motions(Claims):
         return self.skip(parts, -1)
 
     def media(self, parts: list[Any]) -> Steps:
-        if re.match(r"(?i)(the|an?|it|this|that) ", self.written):
+        # "My video" is the camera.
+        if re.match(r"(?i)(the|an?|it|this|that) |start (my|your) ", self.written):
             raise MisfitError
         command = meant("media", parts) or meant("transport", parts) or meant("screen", parts)
+        if (
+            "mute" in command
+            and not role("medium", parts)
+            and re.search(r"(?i)\bmic", self.sentence.text)
+        ):
+            return [s.Click(Target(f"{command} microphone", command, noun="microphone"))]
         if (was := role("was", parts)) and was != _UNDONE.get(command):
             raise MisfitError
         return [s.Media(command)]
@@ -212,22 +142,36 @@ class Motions(Claims):
         named = self.is_name(target.label) and not self.written.lower().startswith("start ")
         if not (target.kind == "item" or target.quoted or named or numbered):
             raise MisfitError
+        if re.match(r"(?i)start (my|your) ", self.written):
+            raise MisfitError
+        if self.written.lower().startswith("start ") and not (
+            target.quoted or is_among(target.noun, "played") or target.noun == "playlist"
+        ):
+            raise MisfitError
         if target.every or (target.noun.endswith("s") and " some " in self.written.lower()):
             raise UnreadableError
         return [s.Click(target), s.Media("play"), *([s.Watch(seconds)] if seconds else [])]
-
-    def one_of(self, target: Target) -> Target:
-        """ "A video" is any one."""
-        any_one = re.search(rf"(?i)\b(an?|some) {re.escape(target.phrase)}", self.written)
-        unnamed = not (target.quoted or target.label.lower() == "new")
-        if any_one and unnamed and target.nth is None and target.kind in ("item", "link", "image"):
-            return replace(target, nth=0)
-        return target
 
     def watch(self, parts: list[Any]) -> Steps:
         if re.search(r"(?i)\b(an?|another) (?!few|full|total)\w+ for\b", self.written):
             raise MisfitError
         return [s.Watch(role("seconds", parts))]
+
+    def described_medium(self, parts: list[Part]) -> Part:
+        if (
+            is_among(parts[0].value, "vague")
+            or parts[0].value.lower() in lexicon().meanings["ordinal"]
+        ):
+            raise MisfitError
+        return parts[1]
+
+    def abide(self, parts: list[Any]) -> Part:
+        """ "Leave the camera on for a minute" changes nothing, but "keep clicking" does."""
+        words = self.written.lower().split()
+        doing = [word for word in words if word.endswith("ing") and not is_among(word, "passive")]
+        if doing or any(is_among(word, "not_passive") for word in words):
+            raise MisfitError
+        return Part("seconds", role("seconds", parts))
 
     def wait(self, parts: list[Any]) -> Steps:
         wait = s.Wait(role("seconds", parts))

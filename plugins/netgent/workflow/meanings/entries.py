@@ -1,4 +1,4 @@
-"""Turns sentences about typing, keys and forms into steps."""
+"""Turns sentences about typing and sending forms into steps."""
 
 import re
 from typing import Any
@@ -6,14 +6,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from netgent.workflow import steps as s
-from netgent.workflow.building import Part, first, is_among, meant, role, roles
-from netgent.workflow.cues import Shown, Target
+from netgent.workflow.cues import Target
 from netgent.workflow.lexicon import lexicon
-from netgent.workflow.motions import Motions, Steps
-from netgent.workflow.names import is_verbal_word
+from netgent.workflow.meanings.building import Part, Steps, first, is_among, role, roles
+from netgent.workflow.meanings.names import is_verbal_word
+from netgent.workflow.meanings.playing import Playing
+from netgent.workflow.meanings.targets import IT, without_owner
 from netgent.workflow.parser import MisfitError, UnreadableError
-from netgent.workflow.phrases import IT
-from netgent.workflow.tokens import Token
 from netgent.workflow.values import PLACEHOLDER
 from netgent.workflow.words import canonical
 
@@ -21,11 +20,12 @@ ANY_FIELD = Target("field", kind="field", guessed=True)
 
 
 def field_for(name: str) -> Target:
-    words = " ".join(name.strip("{}").replace("-", "_").split("_"))
+    words = " ".join(dict.fromkeys(re.split("[-_ ]", name.strip("{}"))))
     return Target(words, words, "field", guessed=True)
 
 
 def _as_field(target: Target) -> Target:
+    target = without_owner(target)
     if target.kind in ("dialog", "form", "page") and not target.quoted:
         asked = target.kind == "dialog" or target.label.lower() == "search"
         if not (asked and target.label):
@@ -38,15 +38,11 @@ def _as_field(target: Target) -> Target:
     return target
 
 
-def _is_cut_name(option: Target) -> bool:
-    return bool(option.scope) and not (option.kind or option.quoted or option.nth is not None)
-
-
 def _names_a_field(words: str) -> bool:
     return any(is_among(word, "fields") for word in words.split())
 
 
-class Entries(Motions):
+class Entries(Playing):
     def text_of(self, parts: list[Any], target: Target | None) -> str:
         """Bare words may name a parameter. Those that describe a text are not that text."""
         if (text := role("value", parts, role("literal", parts))) is not None:
@@ -137,6 +133,10 @@ class Entries(Motions):
             raise UnreadableError
         if text == role("bare", parts) and re.search(r"(?i) (in|into|on|to|for) ", text):
             raise MisfitError
+        if any(bar in self.sentence.text.lower() for bar in lexicon().words["address_bar"]):
+            if not PLACEHOLDER.fullmatch(text):
+                raise UnreadableError
+            return s.Navigate(text)
         return s.Type(text, field_for(text) if PLACEHOLDER.fullmatch(text) else ANY_FIELD)
 
     def named_entry(self, parts: list[Any]) -> s.Step:
@@ -233,140 +233,18 @@ class Entries(Motions):
             given = [replace(given[0], target=field_for(account)), replace(given[1], target=key)]
         return [*given, s.Submit()]
 
-    def chord(self, parts: list[Token]) -> Part:
-        return self._keys(list(parts))
-
-    def quoted_chord(self, parts: list[Token]) -> Part:
-        *held, key = re.split(r" ?\+ ?(?=.)", parts[0][1:-1])
-        # In quotes, these are more often the name of a button.
-        if not held and key.lower() in (*lexicon().meanings["named_key"], "up", "down", "x"):
-            raise MisfitError
-        return self._keys([*held, key])
-
-    def _keys(self, names: list[str]) -> Part:
-        tables = lexicon().meanings
-        known = tables["modifier"] | tables["key"] | tables["named_key"]
-        spelt = (name.lower().replace("-", " ") for name in names)
-        keys = [known.get(name, name if len(name) == 1 else name.upper()) for name in spelt]
-        if not all(k in known.values() or re.fullmatch(r"[a-z\d/?]|F\d\d?", k) for k in keys):
-            raise MisfitError
-        return Part("keys", "+".join(keys))
-
-    def press(self, parts: list[Any]) -> Steps:
-        keys = parts[0].value
-        # "Press the X" is more often a button.
-        if re.search(r"(?i)\bthe \w$", self.written):
-            raise MisfitError
-        if "button" in self.written.lower() and (len(keys) == 1 or "arrow" in keys.lower()):
-            raise MisfitError
-        return [s.Press(keys, first(Target, parts))]
-
-    def bare_chord(self, parts: list[Part]) -> Steps:
-        if "+" not in self.written and not self.written.lower().endswith(" key"):
-            raise MisfitError
-        return [s.Press(parts[0].value)]
-
-    def held(self, parts: list[Any]) -> Steps:
-        return [s.Press(f"{parts[0].meaning}+{parts[1].value}")]
-
-    def by_key(self, parts: list[Part]) -> Steps:
-        if parts[1].value == "a" or self.written.lower().endswith("button"):
-            raise MisfitError
-        return [s.Press(parts[1].value)]
-
-    def press_named(self, parts: list[Token]) -> Steps:
-        return [s.Press(self._keys([parts[0].strip("\"'`")]).value)]
+    def sign_in_through(self, parts: list[Part]) -> Steps:
+        name = f"Sign in with {parts[0].value}"
+        return [s.Click(Target(name, name))]
 
     def submit(self, parts: list[Target]) -> Steps:
+        if parts and parts[0].quoted and parts[0].kind == "message":
+            raise MisfitError
         if parts and (parts[0].quoted or parts[0].scope or re.search(r"(?i) an? ", self.written)):
             raise UnreadableError
         return [s.Submit()]
 
-    def choose(self, parts: list[Any]) -> Steps:
-        holder = first(Target, parts)
-        options = [self.one_of(option) for option in role("targets", parts)]
-        if holder:
-            # In a list, "Isle of Man" is in nothing else.
-            options = [replace(o, label=o.phrase) if _is_cut_name(o) else o for o in options]
-        if holder and holder.every:
-            holder = Target(holder.phrase, holder.label or holder.noun, "list")
-        if file := self._file_among(options, holder):
-            return [s.Upload(file, ANY_FIELD)]
-        if any(each.every and each.kind not in ("checkbox", "field") for each in options):
+    def answer(self, parts: list[Any]) -> Steps:
+        if parts[0].kind != "dialog":
             raise UnreadableError
-        steps: Steps = [s.Choose(replace(o, scope=None), holder or o.scope) for o in options]
-        name = " and ".join(option.label for option in options)
-        if len(options) != 2 or name not in self.written or not all(map(self._is_plain, options)):
-            return steps
-        # "Trinidad and Tobago" is one option if the page has it, and a list takes only one.
-        whole = Target(name, name, quoted=True)
-        if holder or options[1].scope:
-            return [s.Choose(whole, holder or options[1].scope)]
-        return [s.If(Shown(whole), (s.Choose(whole),), tuple(steps))]
-
-    def _file_among(self, options: list[Target], holder: Target | None) -> str | None:
-        """To choose a path is to upload that file."""
-        name = options[0].label
-        words = re.split(r"[_-]", name.strip("{}")) if PLACEHOLDER.fullmatch(name) else []
-        path = re.search(r"/.*\.\w+$", name) or any(is_among(word, "paths") for word in words)
-        picker = holder is None or is_among(holder.phrase, "file_pickers")
-        return name if path and picker and len(options) == 1 else None
-
-    def _is_plain(self, option: Target) -> bool:
-        return self.is_name(option.label) and not (option.kind or option.quoted)
-
-    def choose_from(self, parts: list[Any]) -> Steps:
-        option, holder = parts[0].value[-1], parts[1]
-        # "Join as a guest" and "Mark as read" are names.
-        joined = re.search(rf" (as|in|on)( an?)? {re.escape(holder.phrase)}$", self.written)
-        plain = holder.phrase[0].islower() and not (holder.kind or holder.quoted or option.quoted)
-        if joined and plain and self.is_name(option.label):
-            raise MisfitError
-        return self.choose(parts)
-
-    def sort(self, parts: list[Part]) -> Steps:
-        order = parts[-1].value
-        if any(is_among(word, "joints") for word in order.split()):
-            raise MisfitError
-        return [s.Choose(Target(order, order), Target("sort", "sort"))]
-
-    def assign(self, parts: list[Target]) -> Steps:
-        holder, option = parts
-        if option.scope or (holder.kind == "field" and not holder.label):
-            raise UnreadableError
-        return [s.Choose(option, holder)]
-
-    def reassign(self, parts: list[Target]) -> Steps:
-        return self.assign([parts[0], parts[2]])
-
-    def device_switch(self, parts: list[Any]) -> Steps:
-        return [s.Tick(Target(parts[0].value, parts[0].value), parts[1].meaning == "on")]
-
-    def tick(self, parts: list[Any]) -> Steps:
-        on = (meant("tick", parts) or meant("switch", parts)) == "on"
-        return [s.Tick(self._as_switch(target), on) for target in role("targets", parts)]
-
-    def _as_switch(self, target: Target) -> Target:
-        content = target.kind in ("page", "item", "message", "table", "list")
-        unnamed = not (target.quoted or target.kind or self.is_name(target.label))
-        # "Check the price" is to look at it.
-        if self.written.lower().startswith("check") and (content or unnamed):
-            raise UnreadableError
-        # "Turn off the video" names a switch, not a video.
-        if content and target.nth is None and not (target.label or target.every):
-            return Target(target.phrase, target.phrase)
-        return as_checkbox(target)
-
-    switch = tick
-
-    def upload(self, parts: list[Any]) -> Steps:
-        into = first(Target, parts)
-        if into and is_among(into.phrase, "file_pickers"):
-            into = None
-        elif into and into.kind in ("image", "form", "item") and not into.quoted:
-            into = field_for(into.phrase)
-        return [s.Upload(parts[0].value, into or ANY_FIELD)]
-
-
-def as_checkbox(target: Target) -> Target:
-    return replace(target, kind="checkbox") if target.kind == "field" else target
+        return [s.Answer(True, Target("ok", "ok", scope=parts[0]), self.text_of(parts, parts[0]))]

@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
-from netgent.workflow.amounts import Amounts
-from netgent.workflow.building import Part, is_among, roles
 from netgent.workflow.lexicon import lexicon
+from netgent.workflow.meanings.amounts import Amounts
+from netgent.workflow.meanings.building import Part, is_among, roles
 from netgent.workflow.parser import MisfitError
 from netgent.workflow.tokens import Token
 from netgent.workflow.words import canonical
@@ -24,7 +24,7 @@ def _has_structure(words: list[str]) -> bool:
         if is_among(word, "prepositions") and words[1:]:
             opens = n == 0 and word not in ("up", "down")
             dangles = n == len(words) - 1 and word not in particles
-            if opens or dangles or (n and words[n - 1] in kinds):
+            if opens or dangles or word == "for" or (n and words[n - 1] in kinds):
                 return True
     return False
 
@@ -48,8 +48,15 @@ class Names(Amounts):
         unnamed = _LONGEST_OPENING if text[0].isupper() else _LONGEST_DESCRIPTION
         amount = re.search(rf"%|\d ?({'|'.join(lexicon().meanings['unit'])})\b", text.lower())
         verbs = (*lexicon().sets["strong_verbs"], *lexicon().sets["participles"])
-        acts = any(word in verbs for word in text.split())
+        acts = any(word in verbs for word in text.split()) or text == "Click"
         counts = text in lexicon().meanings["cardinal"] or re.search(r"://|[a-z] \+ |=", text)
+        tables = lexicon().meanings
+        numbered = words[1:] and text.split()[0] in tables["cardinal"] and words[1] != "time"
+        if numbered or text in tables["ordinal"]:
+            raise MisfitError
+        # In "the heading New Repository", the first word is no part of the name.
+        if re.match(r"(heading|button|link|tab|text|option) [A-Z]", text):
+            raise MisfitError
         introduces = words[1:] and (
             words[0] in lexicon().words["named"] or words[:2] == ["case", "of"]
         )
@@ -77,7 +84,10 @@ class Names(Amounts):
     def titled(self, parts: list[Part]) -> Part:
         if parts[0].role != "label" or not (self.written[0].isupper() and self.sentence.cased):
             raise MisfitError
-        if self.written.split()[0].lower() in ("page", "screen") or self._continues_a_name():
+        if (
+            self.written.split()[0].lower() in ("page", "screen", "pin", "urls")
+            or self._continues_a_name()
+        ):
             raise MisfitError
         return Part("name", self.written)
 
@@ -102,6 +112,20 @@ class Names(Amounts):
         if not inner or words[_LONGEST_CAPTION:] or re.search(r" or [A-Z]|/", self.written):
             raise MisfitError
         return Part("name", self.written)
+
+    def sort_of(self, _: list[Token]) -> Part:
+        """In "the course Computer Networks", the first word says what it is."""
+        named = re.search(
+            rf"the {re.escape(self.written)}((?: [A-Z][a-z]+)+) ?(\w*)", self.sentence.text
+        )
+        kinds = lexicon().meanings["kind"]
+        if not (named and re.fullmatch("[a-z]+", self.written)):
+            raise MisfitError
+        if self.written in kinds or named[2] in kinds or named[1].split()[-1].lower() in kinds:
+            raise MisfitError
+        if self.written in lexicon().words["looks"] or is_among(self.written, "vague"):
+            raise MisfitError
+        return self.noun([])
 
     def set_name(self, _: list[Token]) -> Part:
         return Part("label", self.written)
@@ -137,7 +161,7 @@ class Names(Amounts):
     def proper(self, parts: list[Token]) -> Part:
         if parts[-1].lower() in lexicon().meanings["kind"] or is_among(parts[0], "participles"):
             raise MisfitError
-        if self._continues_a_name():
+        if self._continues_a_name() or is_among(self.written, "secret"):
             raise MisfitError
         return Part("name", self.written)
 

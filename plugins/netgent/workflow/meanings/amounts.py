@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from netgent.workflow.building import Builder, Part, meant, role
+from netgent.workflow.meanings.building import Builder, Part, meant, role
 from netgent.workflow.parser import MisfitError, UnreadableError
 from netgent.workflow.steps import Amount
 from netgent.workflow.tokens import Token
@@ -96,7 +96,7 @@ class Amounts(Builder):
         if isinstance(where, Token):
             units = reversed(where.split(":"))
             where = Part("seconds", Amount(sum(int(n) * 60.0**i for i, n in enumerate(units))))
-        if where.role == "value" and "way" in role("mark", parts, ""):
+        if where.role == "value" and re.search("(?i)way|length|duration", role("mark", parts, "")):
             where = Part("fraction", where.value)
         # "30 seconds" alone may be how far to go; "0:30" and "30 seconds in" are places.
         sure = where.role != "seconds" or where is not parts[0] or bool(role("mark", parts))
