@@ -117,7 +117,7 @@ def test_datagrams_go_in_smaller_batches_than_segments_and_flows_stay_whole():
 
 @pytest.mark.parametrize(
     ("script", "problem"),
-    [("echo broken >&2; exit 2", "tshark failed"), ("exec sleep 60", "took over 1 s")],
+    [("echo broken >&2; exit 2", "broken|stopped after 0"), ("exec sleep 60", "took over 1 s")],
 )
 def test_a_tshark_that_fails_or_hangs_is_reported(extract, monkeypatch, tmp_path, script, problem):
     (tmp_path / "tshark").write_text(f"#!/bin/sh\n{script}\n")

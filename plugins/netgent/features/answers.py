@@ -34,7 +34,7 @@ def is_summary(printed: bytes) -> bool:
 def is_verbatim(summary: bytes) -> bool:
     """Whether no cell can have been escaped or cut short, which could not be undone."""
     cells = summary.partition(b"</structure>")[2]
-    if not cells.isascii() or any(odd in cells for odd in (b"\\", b"&", b"\t")):
+    if not cells.isascii() or b"\\" in cells or b"&" in cells:
         return False
     ends = np.flatnonzero(np.frombuffer(cells, np.uint8) == ord("\n"))
     longest = np.diff(ends).max(initial=0) - len(f"{CELL_START}{CELL_END}\n")

@@ -90,8 +90,8 @@ class Dissection:
         batch = batch_numbers(picks.flow, picks.tcp)
         folder.mkdir()
         for index, path in _write_batches(capture, picks, batch, folder, readdress=hellos):
-            flows = picks.flow[batch == index]
-            self._batches.append((flows, pool.submit(_answer, wireshark, path, len(flows))))
+            job = pool.submit(_answer, wireshark, path)
+            self._batches.append((picks.flow[batch == index], job))
 
     def batches(self) -> Iterator[tuple[Array, bytes]]:
         """Each packet's flow, and what tshark printed. A flow is in one batch, in order."""
@@ -110,11 +110,11 @@ def batch_numbers(flow: Array, tcp: Array) -> Array:
     return batch
 
 
-def _answer(wireshark: Wireshark, batch: Path, packets: int) -> Path:
-    printed = wireshark.dissect(batch, packets)
+def _answer(wireshark: Wireshark, batch: Path) -> Path:
+    printed = wireshark.dissect(batch)
     if wireshark.query.brief and not is_verbatim(printed.read_bytes()):
         with closing(wireshark.in_detail()) as detailed:
-            printed = detailed.dissect(batch, packets)
+            printed = detailed.dissect(batch)
     return printed.replace(batch)
 
 

@@ -2,8 +2,7 @@
 tshark, and its options.
 
 Standard input is a socket. Each message on it brings two descriptors: a capture to read, and a
-file for what tshark says of it. The number of packets follows, before the first of them. A byte is
-sent back when the file is whole.
+file for what tshark says of it. A byte is sent back when that is whole.
 """
 
 import os
@@ -15,7 +14,7 @@ from contextlib import contextmanager, suppress
 from typing import IO
 
 from packaging.version import Version
-from pyshark.capture.capture import Capture, StopCapture, TSharkCrashException
+from pyshark.capture.capture import Capture, TSharkCrashException
 from pyshark.tshark.output_parser.base_parser import BaseTsharkOutputParser
 
 _OLDEST_TSHARK = Version("3.6")
@@ -84,30 +83,20 @@ def _without_root(program: str) -> Iterator[None]:
         restore()
 
 
-def _dissect(channel: socket.socket, capture_fd: int, output_fd: int) -> None:
-    packets, summarised = None, 0
-
+def _dissect(capture_fd: int, output_fd: int) -> None:
     def write(lines: bytes) -> None:
-        nonlocal packets, summarised
         output.write(lines)
-        if packets is None:
-            packets = int.from_bytes(channel.recv(8, socket.MSG_WAITALL))
-        summarised += lines.count(b"\n</packet>\n") + lines.startswith(b"</packet>\n")
-        if summarised == packets:
-            raise StopCapture  # tshark would spend a tenth as long again on freeing its memory.
         time.sleep(_NAP_S)  # Waking for every packet would cost as much as dissecting it.
 
     with open(capture_fd, "rb") as source, open(output_fd, "wb") as output:
         _FieldCapture(source, *sys.argv[1:]).apply_on_packets(write)
-    if packets is None:
-        sys.exit("it printed nothing")
 
 
 if __name__ == "__main__":
     channel = socket.socket(fileno=sys.stdin.fileno())
     try:
         while descriptors := socket.recv_fds(channel, 1, 2)[1]:
-            _dissect(channel, *descriptors)
+            _dissect(*descriptors)
             channel.send(b".")
     except TSharkCrashException as error:
         sys.exit(str(error))

@@ -28,13 +28,11 @@ def handshake_table(dissection: Dissection) -> pl.DataFrame:
 
 
 def _summarised(printed: bytes, packets: int) -> pl.DataFrame:
-    text = printed.decode().replace(f"{answers.CELL_END}\n{answers.CELL_START}", "\t")
-    lines = pl.Series([text]).str.split("\n").explode()
-    rows = lines.filter(lines.str.starts_with(answers.CELL_START))[1:]  # The first has the titles.
-    answers.check_count(len(rows), packets)
-    rows = rows.str.strip_prefix(answers.CELL_START).str.strip_suffix(answers.CELL_END)
-    cells = rows.str.split_exact("\t", len(ASKED) - 1)
-    return cells.struct.rename_fields(list(ASKED)).struct.unnest()
+    lines = pl.Series([printed.decode()]).str.split("\n").explode()
+    cells = lines.filter(lines.str.starts_with(answers.CELL_START))[len(ASKED) :]  # After titles.
+    answers.check_count(len(cells) // len(ASKED), packets)
+    cells = cells.str.strip_prefix(answers.CELL_START).str.strip_suffix(answers.CELL_END)
+    return pl.DataFrame({name: cells.gather_every(len(ASKED), n) for n, name in enumerate(ASKED)})
 
 
 def _detailed(printed: bytes, packets: int) -> pl.DataFrame:

@@ -17,8 +17,6 @@ _FIELD_NAME = re.compile(r"\w[\w.-]*")
 _NO_PREFERENCES = {"WIRESHARK_CONFIG_DIR": "/nonexistent"}
 # Loading the names of vendors, the RADIUS dictionaries and the like is a quarter of tshark's start.
 _NO_DATA = {"WIRESHARK_DATA_DIR": "/nonexistent"}
-# Page faults are a sixth of its time.
-_HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 
 
 class Column(NamedTuple):
@@ -57,14 +55,14 @@ class Wireshark:
         self._idle.append(worker := self._start())
         worker.prepare()
 
-    def dissect(self, capture: Path, packets: int) -> Path:
+    def dissect(self, capture: Path) -> Path:
         """A file of what tshark printed."""
         try:
             worker = self._idle.pop()
         except IndexError:
             worker = self._start()
         try:
-            printed = worker.dissect(capture, packets)
+            printed = worker.dissect(capture)
         except BaseException:
             worker.close()
             raise
@@ -76,7 +74,7 @@ class Wireshark:
             self._idle.pop().close()
 
     def _start(self) -> Worker:
-        variables = _NO_PREFERENCES | _HUGE_PAGES | (_NO_DATA if self.query.brief else {})
+        variables = _NO_PREFERENCES | (_NO_DATA if self.query.brief else {})
         return Worker(self.query.arguments(), variables, self._folder)
 
 

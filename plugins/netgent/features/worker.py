@@ -49,14 +49,13 @@ class Worker:
                     socket.send_fds(self._channel, [b"."], [theirs, output.fileno()])
         return self._ready
 
-    def dissect(self, capture: Path, packets: int) -> Path:
+    def dissect(self, capture: Path) -> Path:
         """A file of what tshark printed."""
         (pipe, output), self._ready = self.prepare(), None
         start_s, deadline = time.monotonic(), threading.Timer(TIMEOUT_S, self._kill)
         deadline.start()
         try:
-            with pipe, capture.open("rb") as file, suppress(ConnectionError):
-                self._channel.sendall(packets.to_bytes(8))
+            with pipe, capture.open("rb") as file, suppress(BrokenPipeError):
                 # Writing piece by piece would wait for the interpreter's lock, and starve tshark.
                 while os.sendfile(pipe.fileno(), file.fileno(), None, 1 << 30):
                     pass
