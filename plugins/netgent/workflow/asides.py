@@ -39,10 +39,13 @@ def without_hints(sentence: str, *, of_cue: bool = False) -> str:
         if _ends_a_name(aside, before):
             return f" ({aside})"
         # Nothing narrows down an address, and a `when` may tell how its page was come to.
-        settled = re.search(r"https?://\S+$", before) or (
-            of_cue and _begins("after", aside.lower())
+        meant = _meant_by(aside)
+        tells = of_cue and meant == _UNREAD and not _begins("narrowing", aside.lower())
+        if (tells or re.search(r"https?://\S+$", before)) and not _decides(aside.lower()):
+            return ""
+        return (
+            _UNREAD if not (meant or of_cue) and "://" in aside and "://" not in before else meant
         )
-        return "" if settled and not _decides(aside.lower()) else _meant_by(aside)
 
     return _ASIDE.sub(kept, text).strip()
 
@@ -144,7 +147,8 @@ def is_about_triggers(sentence: str) -> bool:
         return False
     if _begins("flags", text) and _has("varying", text):
         return True
-    return _has("rejecting", text) and (_has("detecting", text) or _has("matching", text))
+    general = _has("rejecting", text) or not _has("controls", text)
+    return general and (_has("detecting", text) or _has("matching", text))
 
 
 def is_advice(sentence: str, *, of_cue: bool) -> bool:

@@ -61,7 +61,7 @@ def chain(steps: Sequence[s.Step]) -> tuple[Nfa, dict[str, list[int]]]:
 def _named(rules: list[Rule]) -> list[Rule]:
     seen, named = Counter[str](), []
     for rule in rules:
-        words = describe_step(rule.steps[0]).replace('"', "")[:_LONGEST_NAME].strip()
+        words = describe_step(rule.steps[0], brief=True).replace('"', "")[:_LONGEST_NAME].strip()
         name = words[0].upper() + words[1:]
         seen[name] += 1
         named.append(replace(rule, name=name if seen[name] == 1 else f"{name} #{seen[name]}"))

@@ -51,7 +51,7 @@ def _may_be_one_name(target: c.Target, *, pressed: bool) -> bool:
     if target.kind or target.nth is not None:
         loose = target.kind in ("", "item", "list", "message", "page", "option") and " " in phrase
         counted = target.nth is not None and phrase.istitle()
-        return pressed and loose and phrase[0].isupper() and not counted
+        return pressed and loose and (phrase[0].isupper() or target.label == "new") and not counted
     return phrase.startswith(f"{target.label} ") and not target.noun
 
 
@@ -129,13 +129,10 @@ def describe_steps(steps: tuple[s.Step, ...]) -> str:
     return "; ".join(map(describe_step, steps)) or "nothing to do"
 
 
-def describe_step(step: s.Step) -> str:
+def describe_step(step: s.Step, *, brief: bool = False) -> str:
     found = s.target_of(step)
-    target = (
-        describe_target(found, pressed=isinstance(step, s.Click | s.Choose | s.Tick))
-        if found
-        else ""
-    )
+    pressed = isinstance(step, s.Click | s.Choose | s.Tick) and not brief
+    target = describe_target(found, pressed=pressed) if found else ""
     match step:
         case s.Navigate(url):
             return f"go to {url}"

@@ -8,7 +8,9 @@ from netgent.workflow.values import PLACEHOLDER
 
 _MARKER = r"(?:\[\d+\]|\(\d+\)|(?i:step) \d+(?:[.:)]| [-\u2013—])|\d{1,3}[.)](?=\s))"
 _NO_INITIAL = r"(?:(?<!\b[A-Z])|(?<=\+[A-Z])|(?<=[Pp]ress [A-Z])|(?<=[Hh]it [A-Z])|(?=\.$))"
-_ABBREVIATED = rf"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\bDr)(?<!\bMr){_NO_INITIAL}"
+_ABBREVIATED = (
+    rf"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\bapprox)(?<!\bDr)(?<!\bMr){_NO_INITIAL}"
+)
 _BREAK = re.compile(
     rf"({QUOTED}|\(\d*[^\d()][^()]*\))|(?:^|\n)[ \t]*(?:{_MARKER}|[-*•](?=\s))"
     rf"|\s(?:\[\d+\]|\d{{1,2}}\)(?=\s))|{_ABBREVIATED}[.!]{{1,9}}(?:\s+{_MARKER}|(?=\s|$))|\n"

@@ -91,7 +91,7 @@ def _phrases() -> dict[tuple[str, ...], list[tuple[str, str]]]:
 def _shapes() -> dict[str, re.Pattern[str]]:
     sets = {name: "|".join(lexicon().sets[name]) for name in ("domains", "extensions")}
     url = (
-        rf"(https?://|/|www\.|localhost[:/]|{_PARAM}[/?#]|\d+\.\d+\.\d+\.\d+"
+        rf"((?i:https?)://|/|www\.|localhost[:/]|{_PARAM}[/?#]|\d+\.\d+\.\d+\.\d+"
         rf"|[\w.-]+\.(?i:{sets['domains']})(?![\w.-]))[^\s\"'`]*"
     )
     shapes = {

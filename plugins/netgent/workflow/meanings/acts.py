@@ -106,15 +106,16 @@ class Acts(Checks):
         steps: Steps = parts[1]
         exact = isinstance(parts[0], list) and parts[0] and isinstance(parts[0][0], s.Slide)
         if exact and not any(isinstance(step, s.Slide) for step in steps):
-            raise UnreadableError
+            raise MisfitError
         return steps
 
     def by_control(self, parts: list[Any]) -> Steps:
         control = first(Target, parts)
-        answer = (
-            control and control.quoted and re.match("(?i)(ack|confirm|close|dismiss)", self.written)
-        )
-        if not control or not (answer or control.kind in ("button", "icon", "link")):
+        if not control:
+            raise MisfitError
+        answers = control.quoted and re.match("(?i)(ack|confirm|close|dismiss)", self.written)
+        cross = control.label in ("X", "x", "cross")
+        if not (answers or cross or control.kind in ("button", "icon", "link")):
             raise MisfitError
         if re.search(r"(?i) as |browser", self.written) or not (
             control.label or control.kind == "icon"

@@ -64,7 +64,11 @@ class Checks(Commands):
     def stop(self, parts: list[Token]) -> Steps:
         if self.written.lower() == "exit" and re.search("(?i)full.?screen", self.sentence.text):
             return [s.Media("windowed")]
-        marks = re.match(r"(?i)(mark|complete) (?!.*\b(workflow|run|test)\b)", self.written)
+        marks = re.match(
+            r"(?i)(mark|complete) (?!.*\b(workflow|run|test|exit|stop|terminate)\b)", self.written
+        )
+        if marks and not self.sentence.text.endswith(self.written):
+            raise MisfitError
         # These are also what buttons say: "Click Next, then Finish".
         named = is_among(self.written, "last_buttons") and self.is_name(self.written)
         named = named and bool(re.search(r"(?i)click|press|hit|tap", self.sentence.text))

@@ -57,6 +57,11 @@ class Choices(Keys):
     def _is_plain(self, option: Target) -> bool:
         return self.is_name(option.label) and not (option.kind or option.quoted)
 
+    def take_nth(self, parts: list[Target]) -> Steps:
+        if not parts[0].nth or parts[0].kind not in ("item", "link", "option"):
+            raise MisfitError
+        return [s.Click(parts[0])]
+
     def choose_from(self, parts: list[Any]) -> Steps:
         option, holder = parts[0].value[-1], parts[1]
         # "Join as a guest" and "Mark as read" are names.
@@ -79,6 +84,9 @@ class Choices(Keys):
             raise MisfitError
         if option.scope or (holder.kind == "field" and not holder.label):
             raise UnreadableError
+        if option.quoted and option.noun and option.phrase.endswith("}}"):
+            # All of "Test post {{run_id}}" is the value.
+            option = Target(option.phrase, option.phrase, quoted=True)
         if is_among(holder.phrase, "file_pickers"):
             return [s.Upload(option.label, ANY_FIELD)]
         if holder.kind in ("page", "item", "message", "button") and not (

@@ -62,9 +62,9 @@ class Claims(Sights):
         return Moment("start")
 
     def player_was(self, parts: list[Part]) -> Cue:
-        if parts[0].value not in ("playing", "paused", "buffering"):
+        if (status := role("was", parts)) not in ("playing", "paused", "buffering"):
             raise MisfitError
-        return Shown(PLAYER, parts[0].value)
+        return signed(Shown(PLAYER, status), parts)
 
     def status(self, parts: list[Any]) -> Cue:
         status, targets = meant("status", parts), role("targets", parts, (None,))
@@ -75,6 +75,9 @@ class Claims(Sights):
         return all_of([self._with_status(status, target, parts) for target in targets])
 
     def _with_status(self, status: str, target: Target | None, parts: list[Any]) -> Cue:
+        of_sound = re.search(r"(?i)\bsound is (on|off)$", self.written)
+        if of_sound:
+            status, target = "unmuted" if status == "checked" else "muted", None
         if status in _OF_PLAYERS:
             # What "it" is shows only in the rest of the sentence.
             said = canonical(self.sentence.text if target == IT else target.label if target else "")

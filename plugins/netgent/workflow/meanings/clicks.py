@@ -107,7 +107,11 @@ class Clicks(Travels):
         return self.click(parts)
 
     def gesture(self, parts: list[Any]) -> Steps:
-        if parts[1].every or parts[1].phrase in lexicon().meanings["place"]:
+        if (
+            parts[1].every
+            or parts[1].phrase in lexicon().meanings["place"]
+            or parts[1].label.lower() in ("mouse", "cursor", "pointer")
+        ):
             raise UnreadableError
         return [s.Click(self.one_of(parts[1]), meant("gesture", parts))]
 
@@ -119,5 +123,7 @@ class Clicks(Travels):
     def find(self, parts: list[Target]) -> Steps:
         # To "find a bargain" is to search and judge.
         if not (parts[0].kind or parts[0].quoted) and re.search(r"(?i) (an?|some) ", self.written):
+            raise UnreadableError
+        if re.search(rf"(?i){re.escape(self.written)},? (and|then) watch", self.sentence.text):
             raise UnreadableError
         return [s.Scroll(target=self.one_of(parts[0]))]

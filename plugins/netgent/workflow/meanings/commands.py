@@ -121,6 +121,7 @@ class Commands(Clicks):
 
     def allow(self, parts: list[Token]) -> Steps:
         """If it is the page that asks, it has a button."""
-        self.permit(parts)
+        if parts[0].meaning != "accept":
+            raise MisfitError
         button = Target("allow", "allow", "button", noun="camera microphone")
         return [s.If(Shown(button), (s.Click(button),))]

@@ -26,6 +26,8 @@ def field_for(name: str) -> Target:
 
 def _as_field(target: Target) -> Target:
     target = without_owner(target)
+    if target.kind == "menu" or target.phrase.lower() == "current url":
+        raise UnreadableError
     if target.kind in ("dialog", "form", "page") and not target.quoted:
         asked = target.kind == "dialog" or target.label.lower() == "search"
         if not (asked and target.label):
@@ -70,6 +72,8 @@ class Entries(Playing):
         into = parts[1]
         if re.search(r"(?i)\b(url|address)\b", into.phrase):
             raise UnreadableError
+        if into.kind != "field" and not re.search(r"(?i)append|end of|bottom of", self.written):
+            raise MisfitError
         whole = into.kind in ("text", "page") and not into.quoted
         return [s.Type(parts[0].value, ANY_FIELD if whole else _as_field(into), append=True)]
 
@@ -118,7 +122,8 @@ class Entries(Playing):
         aims = is_verbal_word(parts[1].phrase.split()[0].lower()) and not parts[1].kind
         if aims and self.written.lower().endswith(f" to {parts[1].phrase.lower()}"):
             raise MisfitError
-        if parts[1].phrase.lower() == "url" and re.search(r"(?i) as the url", self.written):
+        # This may be the browser's address or a form's.
+        if re.search(r"(?i) as the url|\w\.[a-z]+\S* as the address", self.written):
             raise UnreadableError
         return s.Type(self.text_of(parts, parts[1]), _as_field(parts[1]))
 
@@ -142,7 +147,14 @@ class Entries(Playing):
     def named_entry(self, parts: list[Any]) -> s.Step:
         into, name = first(Target, parts) or ANY_FIELD, parts[0].value
         text = parts[1].value
-        if "{{" in name:
+        # In "Type Lab Laptop 2", the number is not all of the text.
+        coded = not re.search(r"[\"'`{]", self.written)
+        if (
+            "{{" in name
+            or is_among(name, "strong_verbs")
+            or name == "enter"
+            or (coded and not _names_a_field(name))
+        ):
             raise MisfitError
         if parts[1].role == "bare" and (text.islower() or _names_a_field(text)):
             raise MisfitError
@@ -187,7 +199,9 @@ class Entries(Playing):
     def post(self, parts: list[Any]) -> Steps:
         what = (roles("word", parts) or ["message"])[-1]
         # To write a text in a box is not yet to send it.
-        if first(Target, parts) and (self.begins_with("type") or not is_among(what, "posted")):
+        if first(Target, parts) and (
+            self.begins_with("type") or what == "text" or not is_among(what, "posted")
+        ):
             raise MisfitError
         box = first(Target, parts) or field_for(what)
         if box.kind != "field":
@@ -234,6 +248,8 @@ class Entries(Playing):
         return [*given, s.Submit()]
 
     def sign_in_through(self, parts: list[Part]) -> Steps:
+        if " as " in self.written.lower():
+            raise MisfitError
         name = f"Sign in with {parts[0].value}"
         return [s.Click(Target(name, name))]
 

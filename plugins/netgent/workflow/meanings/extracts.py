@@ -9,11 +9,16 @@ from netgent.workflow import steps as s
 from netgent.workflow.cues import Target
 from netgent.workflow.meanings.building import Part, Steps, is_among, role, roles
 from netgent.workflow.meanings.choices import Choices
+from netgent.workflow.meanings.targets import IT
 from netgent.workflow.parser import MisfitError, UnreadableError
 from netgent.workflow.tokens import Token
 from netgent.workflow.words import canonical, word_set
 
 _MOST_PAGES = s.Amount(1000)
+
+
+def _is_plural(subject: Target) -> bool:
+    return subject.every or (subject.phrase.endswith("s") and subject.kind != "table")
 
 
 def _is_data(read: s.Extract) -> bool:
@@ -29,7 +34,7 @@ class Extracts(Choices):
         return Part("pages", parts[0] if parts else _MOST_PAGES)
 
     def field(self, parts: list[Token]) -> str:
-        if is_among(parts[-1], "collections"):
+        if is_among(parts[-1], "collections") or parts[-1].lower() == "table":
             raise MisfitError
         # "The number of results" is no part of each result.
         if is_among(" ".join(parts), "tallies") or parts[-1].lower() in ("csv", "json", "excel"):
@@ -63,7 +68,7 @@ class Extracts(Choices):
         reads = [part for part in parts if isinstance(part, s.Extract)]
         reads += [s.Extract(subject, most=most) for subject, most in roles("counted", parts)]
         reads += [
-            s.Extract(replace(subject, every=subject.every or subject.phrase.endswith("s")))
+            s.Extract(replace(subject, every=_is_plural(subject)))
             for subject in role("targets", parts, ())
         ]
         name = role("name", parts, "")
@@ -78,8 +83,10 @@ class Extracts(Choices):
         if role("weak", parts) and self.is_name(self.written) and len(self.written.split()) < 3:
             raise MisfitError
         if any(
-            re.search(r"(?i)^(current|page) url|\burls$", read.subject.phrase) for read in reads
+            re.search(r"(?i)^(current |page )?url$|\burls$", read.subject.phrase) for read in reads
         ):
+            raise UnreadableError
+        if any(read.subject.scope == IT for read in reads[1:]):
             raise UnreadableError
         # What is read cannot set a parameter.
         if (name and reads[1:]) or re.search(r"(?i)\b(in|into|as|to) \{\{\S+$", self.written):

@@ -52,7 +52,8 @@ class Keys(Entries):
         return [s.Press(parts[0].value)]
 
     def held(self, parts: list[Any]) -> Steps:
-        return [s.Press(f"{parts[0].meaning}+{parts[1].value}")]
+        key = parts[1].value if isinstance(parts[1], Part) else parts[1].meaning
+        return [s.Press(f"{parts[0].meaning}+{key}")]
 
     def by_key(self, parts: list[Part]) -> Steps:
         if parts[1].value in ("a", "x") or self.written.lower().endswith("button"):

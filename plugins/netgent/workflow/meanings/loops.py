@@ -44,7 +44,7 @@ class Loops(Branches):
         return [s.Again(loop, **parts[0].value)]
 
     def and_again(self, parts: list[Any]) -> Steps:
-        return [*(parts[0] if parts[1].times else ()), *self.loop(parts[::-1])]
+        return self.loop(parts[::-1])
 
     def times(self, parts: list[s.Amount]) -> s.Repeat:
         return s.Repeat((), times=parts[0])
@@ -69,6 +69,8 @@ class Loops(Branches):
 
     def loop(self, parts: list[Any]) -> Steps:
         loop, steps = parts
+        if loop.seconds and steps == [s.Avoid()]:
+            return [s.Wait(loop.seconds)]
         if loop.until == _NO_MORE:
             onward = [step for step in steps if isinstance(step, s.Click)]
             if len(onward) != 1 or onward[0].target.nth is not None:
@@ -94,6 +96,8 @@ class Loops(Branches):
             raise MisfitError
         if bound.seconds and not (gap or role("keep", parts)):
             # "Pause the video for a minute" lasts; only "keep clicking" repeats.
+            if steps == [s.Media("play")]:
+                return [*steps, s.Watch(bound.seconds)]
             if steps == [s.Media("pause")]:
                 return [*steps, s.Wait(bound.seconds), s.Media("play")]
             undone = re.search(

@@ -19,12 +19,15 @@ def _has_structure(words: list[str]) -> bool:
     """Whether plain words say more than what a thing is called: "the progress bar to the end"."""
     kinds, particles = lexicon().meanings["kind"], lexicon().meanings["particle"]
     for n, word in enumerate(words):
-        if is_among(word, "participles"):
+        if is_among(word, "participles") and words != ["following"]:
             return True
         if is_among(word, "prepositions") and words[1:]:
             opens = n == 0 and word not in ("up", "down")
             dangles = n == len(words) - 1 and word not in particles
-            if opens or dangles or word == "for" or (n and words[n - 1] in kinds):
+            aims = (
+                word == "to" and words[n + 1 :] and is_verbal_word(words[n + 1]) and words[n + 2 :]
+            )
+            if opens or dangles or aims or word == "for" or (n and words[n - 1] in kinds):
                 return True
     return False
 
@@ -55,7 +58,7 @@ class Names(Amounts):
         if numbered or text in tables["ordinal"]:
             raise MisfitError
         # In "the heading New Repository", the first word is no part of the name.
-        if re.match(r"(heading|button|link|tab|text|option) [A-Z]", text):
+        if re.match(r"(heading|button|link|tab|text|option|[a-z ]+ to) [A-Z]|.*\}\}th", text):
             raise MisfitError
         introduces = words[1:] and (
             words[0] in lexicon().words["named"] or words[:2] == ["case", "of"]
@@ -132,7 +135,12 @@ class Names(Amounts):
 
     def pledge(self, words: list[Token]) -> Part:
         """What a checkbox says may be a whole sentence: "I have read and agree to the terms"."""
-        if words[0] not in ("I", "This") or not (words[1:] and self.is_name(self.written)):
+        if words[0] not in ("I", "This"):
+            raise MisfitError
+        return self.ticked(words)
+
+    def ticked(self, words: list[Token]) -> Part:
+        if not (words[1:] and self.sentence.cased and self.is_name(self.written)):
             raise MisfitError
         ticked = re.search(
             rf"(?i)(tick|check|next to) {re.escape(self.written)}", self.sentence.text

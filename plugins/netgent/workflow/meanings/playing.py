@@ -38,6 +38,8 @@ class Playing(Scrolls):
         ):
             raise MisfitError
         places = {self._of_medium(where) for where, _ in positions}
+        # "Almost to the end (95%)" means the exact one.
+        places = {where for where in places if not where.value.most} or places
         if len(places) > 1:
             raise UnreadableError
         [where] = places
@@ -140,7 +142,7 @@ class Playing(Scrolls):
         target, seconds = self.one_of(parts[0]), role("seconds", parts)
         numbered = is_among(target.label.partition(" ")[0], "played")
         named = self.is_name(target.label) and not self.written.lower().startswith("start ")
-        if not (target.kind == "item" or target.quoted or named or numbered):
+        if not (target.kind == "item" or target.quoted or target.nth or named or numbered):
             raise MisfitError
         if re.match(r"(?i)start (my|your) ", self.written):
             raise MisfitError

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from netgent.workflow.cues import All, Cue, Either, Not, Reported, Says, Shown, Target
+from netgent.workflow.lexicon import lexicon
 from netgent.workflow.meanings.building import Part, is_among, role, roles
 from netgent.workflow.meanings.texts import Texts
 from netgent.workflow.parser import MisfitError, UnreadableError
@@ -45,6 +46,12 @@ class Sayings(Texts):
         if not parts[0].value[0].isupper():
             raise MisfitError
         return Says(parts[0].value)
+
+    def has_unquoted(self, parts: list[Part]) -> Cue:
+        kinds = lexicon().meanings["kind"]
+        if not self.sentence.cased or any(word in kinds for word in parts[0].value.split()):
+            raise MisfitError
+        return self.says_unquoted(parts)
 
     def match(self, parts: list[Token]) -> Part:
         return Part("match", parts[0].meaning)
@@ -103,7 +110,7 @@ class Sayings(Texts):
         # A download or a stream is not known by what a page says, nor what "can be" done.
         of_media = is_among(parts[0].noun, "played") and parts[-1].lower() == "live"
         if of_media or re.search(
-            r"(?i)\b(browser|download|pdf|can|may|might|will|must)\b", self.written
+            r"(?i)\b(browser|download|pdf|can|may|might|will|must|needs?)\b", self.written
         ):
             raise MisfitError
         return Reported(parts[-1].lower())

@@ -20,7 +20,7 @@ def _shown(target: Target) -> Cue:
     if target.selector:
         return Selected(target.selector)
     target = without_owner(target)
-    if target.unlike:
+    if target.unlike or (target.kind == "text" and target.label in ("", "heading", "button")):
         raise UnreadableError
     words = target.label.lower().split()
     if words and not target.quoted:
@@ -29,7 +29,8 @@ def _shown(target: Target) -> Cue:
         stray = any(target.label.lower() in tables[name] for name in ("status", "ordinal", "unit"))
         stray = stray or is_among(target.label, "abstractions") or words[-1] == "state"
         stray = stray or target.label.rpartition(" ")[2] in tables["status"]
-        if not target.kind and (stray or words[0] == "i" or {"the", "a", "an"} & {*words}):
+        cut = {"the", "a", "an"} & {*words} and target.kind not in ("button", "link", "checkbox")
+        if (cut and "shows" in words) or (not target.kind and (stray or cut or words[0] == "i")):
             raise MisfitError
         if target.kind == "page" and any(is_among(word, "of_the_browser") for word in words):
             raise UnreadableError
@@ -46,7 +47,7 @@ def _shown(target: Target) -> Cue:
         target = replace(target, kind="list" if last == "timeline" else "section")
     if target.kind == "page" and target.nth is not None and not target.label:
         raise UnreadableError
-    asks = target.label.endswith("?") and target.kind == "field"
+    asks = target.kind == "field" and (target.label.endswith("?") or "box say" in target.phrase)
     if target.quoted and (target.kind in ("", "text", "message") or asks) and not target.scope:
         texts = tuple(Says(text) for text in dict.fromkeys((target.label, *target.others)))
         return Either(texts) if texts[1:] else texts[0]
@@ -55,6 +56,8 @@ def _shown(target: Target) -> Cue:
     ):
         return Says(said[1])
     if target.kind == "page" and target.scope:
+        if not (target.label or target.scope.quoted):
+            raise UnreadableError
         # Nothing holds a page, so this says what it is about.
         about = [Says(target.scope.label)] if target.scope.quoted else []
         return all_of([Shown(replace(target, scope=None, phrase=f"{target.label} page")), *about])

@@ -139,9 +139,12 @@ class Targets(Things):
             raise MisfitError
         everywhere = scope.kind == "page" and not scope.quoted and scope.nth is None
         listed = is_among(scope.phrase, "collections") or is_among(scope.phrase, "wholes")
-        if everywhere and self.written.endswith(f"{thing.label} {joint} {scope.phrase}"):
-            # With no article, "View on site" is a name.
-            return replace(thing, phrase=self.written)
+        name = f"{thing.phrase} {joint} {scope.phrase}"
+        if everywhere and not (thing.kind and thing.label) and name.lower() in self.written.lower():
+            # With no article, "View on site" and "Sign In Page" are names.
+            if scope.label or scope.scope:
+                raise MisfitError
+            return Target(name, name) if thing.kind else replace(thing, phrase=self.written)
         if everywhere or (thing.nth is not None and listed):
             return thing
         return replace(thing, phrase=thing.phrase if thing.quoted else self.written, scope=scope)
@@ -150,7 +153,7 @@ class Targets(Things):
         """ "In the sidebar" and "under Sports" are; "in 480p" and "in new tabs" are not."""
         if scope.quoted or "{{" in scope.phrase or scope == IT:
             return True
-        if scope.nth == 0 or (scope.kind == "tab" and scope.label.lower() == "new"):
+        if scope.nth == 0 or (scope.kind == "tab" and scope.label.lower().startswith("new")):
             return False
         article = re.search(
             rf"(?i)\b(the|this|that|my|your) {re.escape(scope.phrase)}", self.written
@@ -170,7 +173,7 @@ class Targets(Things):
         """Where what looks like a thing in a place is one thing."""
         bare = not (scope.quoted or scope.label or scope.nth is not None)
         # With no article, "Log in button" is not a log in a button.
-        pattern = rf"({re.escape(thing.label)} (?i:in|on)) {re.escape(scope.phrase)}$"
+        pattern = rf"({re.escape(thing.label)} (?i:in|on)) {re.escape(scope.phrase)}"
         joined = re.search(pattern, self.written)
         named = bare and scope.kind not in ("menu", "section", "list", "table")
         if joined and named and thing.label and not (thing.kind or thing.quoted):

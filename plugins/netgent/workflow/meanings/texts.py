@@ -37,15 +37,17 @@ class Texts(Targets):
 
     def address(self, parts: list[Token]) -> Part:
         url = parts[0][1:-1] if parts[0].type == "QUOTED_URL" else str(parts[0])
-        if not re.match(r"https?://|/|\{\{", url):
+        if not re.match(r"(?i)https?://|/|\{\{", url):
             url = ("http://" if re.match(r"localhost|\d+\.\d", url) else "https://") + url
         return Part("url", url)
 
     def address_param(self, parts: list[Token]) -> Part:
         name = parts[0].strip("{}")
-        said = re.findall(r"(?i)(\w+):? \{\{", self.sentence.text)
-        words = [*re.split(r"[_\d-]", name), *(w for w in said if w.lower() == "url")]
-        named_so = any(is_among(word, "addresses") for word in words)
+        said = re.findall(
+            r"(?i)(url|(?<=this )address)(?::| given in| stored in)? \{\{", self.sentence.text
+        )
+        words = re.split(r"[_\d-]", name)
+        named_so = bool(said) or any(is_among(word, "addresses") for word in words)
         if not (named_so or self.params.get(name, "").startswith(("http://", "https://", "/"))):
             raise MisfitError
         return Part("url", str(parts[0]))

@@ -15,7 +15,7 @@ class Travels(Extracts):
     def navigate(self, parts: list[Any]) -> Steps:
         site, text = roles("word", parts), self.written.lower()
         # "Go to Sports on example.org" is two things; "the Sports page at example.org/s" is one.
-        hosted = re.search(r" (server|instance|site|app) on ", text)
+        hosted = re.search(r" (server|instance|site|app|player|demo) on ", text)
         if site and re.search(r" (on|in|to|up) \S+$", text) and not hosted:
             raise MisfitError
         in_bar = any(phrase in text for phrase in lexicon().words["address_bar"])
