@@ -62,9 +62,7 @@ def speed(capture: Path, out: Path) -> None:
             table = pl.read_parquet(out)
             assert table["bidirectional_packets"].to_list() == [each] * flows
             unnamed = table["requested_server_name"].null_count()
-            # tshark takes a datagram from a port that it knows for that port's protocol.
-            missed = flows // 500 if kind == "QUIC" else 0
-            assert unnamed == flows if options else unnamed <= missed
+            assert unnamed == flows * bool(options)
             mine, peer = map(statistics.median, zip(*pairs, strict=True))
             ratio = statistics.median(b / a for a, b in pairs)
             print(

@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from benchmarks._quic import initials
 from netgent.errors import InputError, NetgentError
 from netgent.features import dissection, handshakes
 from netgent.features.wireshark import check_fields
 from tests.network.servers import tshark
-from tests.pcap.frames import ACK, CLIENT, RST, SYN, ethernet, pcap, tcp, timed
+from tests.pcap.frames import ACK, CLIENT, RST, SYN, ethernet, pcap, tcp, timed, udp
 
 SHARED = sorted((Path(__file__).parents[3] / "shared/captures").glob("*.pcap*"))
 NAMES = (
@@ -50,6 +51,17 @@ def test_names_are_found_across_packets_on_any_port_and_on_a_reused_one(extract)
     assert flows["client_alpn"].to_list() == ["h2,http/1.1"] * 4 + [None]
     assert flows["http.host"].to_list() == [[]] * 4 + [["plain.test"]]
     assert flows["eth.src"].to_list() == [["02:00:00:00:00:02"]] * 5
+
+
+def test_quic_is_read_from_a_port_that_wireshark_gives_to_another_protocol(extract):
+    packets = []
+    for port, address in ((47808, "10.0.0.1"), (44818, "fd00::1")):
+        hello, name = client_hello(f"from{port}.test")[5:], port.to_bytes(8)
+        server = ("fd00::2" if ":" in address else "10.0.0.2", 443)
+        datagrams = initials(hello, b"client", name, name, b"")
+        packets += [udp((address, port), server, datagram) for datagram in datagrams]
+    flows, _ = extract(pcap(timed(map(ethernet, packets))), handshakes=True)
+    assert flows["requested_server_name"].to_list() == ["from47808.test", "from44818.test"]
 
 
 def test_a_name_of_any_bytes_is_no_error(extract):

@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from netgent.features.answers import is_verbatim
-from netgent.features.flows import Flows
+from netgent.features.flows import FIRST_USER_PORT, Flows
 from netgent.features.segments import heads, places
 from netgent.features.wireshark import WORKERS, Wireshark
 from netgent.pcap.arrays import Array
+from netgent.pcap.packets import UDP
 from netgent.pcap.reader import CaptureFile
 from netgent.pcap.writer import FRAME_AT, RAW_IP, pcapng_header, pcapng_packet
 
@@ -22,6 +23,7 @@ _SEGMENT_KB, _DATAGRAM_KB = 3, 6
 _LEAST_BATCH_KB, _MOST_BATCH_KB = 9_000, 100_000
 _CROWD_PACKETS = 250_000  # From here on our own tables need half of the batches' memory.
 _HELD_PACKETS = 1_000
+_UNCLAIMED_PORT = 65_000
 _CLIENT_DATAGRAMS, _SERVER_DATAGRAMS = 8, 4
 
 
@@ -159,4 +161,15 @@ def _readdressed(blocks: list[bytes], flows: Array) -> bytearray:
     ipv4, marks = octets[ip_start] >> 4 == 4, flows.astype(">u4").view(np.uint8).reshape(-1, 4)
     for at in (np.where(ipv4, 12, 20), np.where(ipv4, 16, 36)):
         octets[(ip_start + at)[:, None] + np.arange(4)] ^= marks
+    _free_client_ports(octets, ip_start, ipv4)
     return joined
+
+
+def _free_client_ports(octets: Array, ip_start: Array, ipv4: Array) -> None:
+    """Wireshark takes a datagram for another protocol's if the client drew a port of that one."""
+    udp = octets[ip_start + np.where(ipv4, 9, 6)] == UDP
+    header = ip_start + np.where(ipv4, (octets[ip_start] & 15) * 4, 40)
+    at = header[udp, None] + np.arange(4)
+    ports = octets[at].view(">u2")
+    ports[ports >= FIRST_USER_PORT] = _UNCLAIMED_PORT
+    octets[at] = ports.view(np.uint8)

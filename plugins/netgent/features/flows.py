@@ -11,7 +11,7 @@ from netgent.pcap.packets import FLAGS, TCP
 
 IDLE_MS = 120_000
 _SYN, _ACK, _CLOSING = FLAGS["syn"], FLAGS["ack"], FLAGS["fin"] | FLAGS["rst"]
-_FIRST_USER_PORT = 1024
+FIRST_USER_PORT = 1024
 _HEAD_PACKETS = 1000
 
 
@@ -65,8 +65,8 @@ class Flows:
     def _initiators(self, side: Array, first_side: Array) -> Array:
         sender, flags = side[self.starts], self.flags[self.starts]
         source, target = self.identity("ports").T
-        low_source = np.where(sender == first_side, source, target) < _FIRST_USER_PORT
-        one_low = (source < _FIRST_USER_PORT) != (target < _FIRST_USER_PORT)
+        low_source = np.where(sender == first_side, source, target) < FIRST_USER_PORT
+        one_low = (source < FIRST_USER_PORT) != (target < FIRST_USER_PORT)
         # A capture that began too late for the SYN leaves only the ports to go by.
         initiators: Array = sender ^ np.where(flags & _SYN, flags & _ACK > 0, one_low & low_source)
         return initiators
