@@ -136,6 +136,7 @@ def test_a_cue_is_read(sentence, meaning):
         "Watch each video for ten seconds",
         "Close the mic",
         "Remember the total",
+        'Go to ""',
         "Log in as the administrator",
         "Download the video in 480p",
         "Create a folder called traces",
@@ -164,7 +165,8 @@ def test_prose_is_cut_at_stops_and_numbers_but_not_inside_quotes():
 
 vocabulary = [phrase for phrases in lexicon().words.values() for phrase in phrases[:3]]
 vocabulary += [phrase for table in lexicon().meanings.values() for phrase in list(table)[:4]]
-words = st.sampled_from([*vocabulary, '"x"', "{{pin}}", "3", "0", "Save", ",", "50%", "a.org"])
+odd = ['"x"', '""', "{{pin}}", "3", "0", "Save", ",", "50%", "a.org"]
+words = st.sampled_from([*vocabulary, *odd])
 
 
 @given(st.lists(words, max_size=7).map(" ".join) | st.text(max_size=40))

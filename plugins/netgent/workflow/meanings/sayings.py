@@ -62,7 +62,7 @@ class Sayings(Texts):
         text = next(iter(urls + roles("url", parts) + roles("literal", parts)), None)
         if text is None and how == "url_end" and "end" not in self.written.lower():
             raise MisfitError
-        text = text or role("bare", parts)
+        text = text or role("bare", parts, "")
         if role("url", parts):
             # An address that was written without its scheme or "www" may have either.
             text = text if "://" in self.written else text.partition("://")[2] or text

@@ -53,7 +53,7 @@ class Things(Names):
         name = literals[0] if literals else role("name", parts)
         if nth is not None and re.search(r" (with|without|and|that) ", "".join(labels)):
             raise MisfitError
-        if not (word or labels or name is not None):
+        if not (word or labels or name is not None) or not all(map(str.strip, literals)):
             raise MisfitError
         if kind == "item" and role("name", parts, "").isdecimal():
             return Target(self.written, self.written, nth=nth)
