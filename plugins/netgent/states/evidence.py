@@ -25,6 +25,10 @@ def holds(cue: c.Cue, page: Page) -> bool:
             return contains(page.text, text) or contains(index_of(page).captions, text)
         case c.Says(text, "title"):
             return contains(page.title, text)
+        case c.Says(text, "title_start"):
+            return page.title.casefold().startswith(text.casefold())
+        case c.Says(text, "path_start"):
+            return unquote(page.path).casefold().startswith(unquote(text).casefold())
         case c.Says(text, where):
             url = unquote(page.url).casefold()
             if where == "url":

@@ -53,7 +53,9 @@ def without_hints(sentence: str, *, of_cue: bool = False) -> str:
 def _decides(text: str) -> bool:
     # Each step does only what it says, so "(don't press Enter yet)" holds by itself.
     refrains = _begins("dont", text) and not re.search(r"[,;]|\b(if|until|unless|before)\b", text)
-    return (_has("commanding", text) and not refrains) or bool(re.search(r"\bif\b", text))
+    return (_has("commanding", text.removesuffix(" then")) and not refrains) or bool(
+        re.search(r"\bif\b", text)
+    )
 
 
 def _ends_a_name(aside: str, before: str) -> bool:
@@ -69,9 +71,13 @@ def _ends_a_name(aside: str, before: str) -> bool:
 
 def _meant_by(aside: str) -> str:
     text = aside.lower()
+    if _begins("looking_for", text) and not _decides(text):
+        return ""
     if text == "optional" or _has("perhaps_absent", text):
         return " if present"
-    given = re.fullmatch(r"(?i:(?:it is|it's|which is|i\.e\.,?|use) )?(\S+|\".*\")", aside)
+    given = re.fullmatch(
+        r"(?i:(?:it is|it's|which is|the \w+ is|i\.e\.,?|use) )?(\S+|\".*\")", aside
+    )
     if given and _PARTICULAR.search(given[1]) and not re.match(r"[\w-]+=", given[1]):
         return f" {given[1]}"
     names = re.findall(QUOTED, aside)

@@ -53,7 +53,9 @@ class Tagged(
 
 class Says(Tagged, frozen=True):
     text: str
-    where: Literal["page", "title", "url", "url_start", "url_end"] = "page"
+    where: Literal["page", "title", "title_start", "url", "url_start", "url_end", "path_start"] = (
+        "page"
+    )
 
 
 class Shown(Tagged, frozen=True):

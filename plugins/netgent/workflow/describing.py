@@ -10,6 +10,7 @@ from netgent.workflow import steps as s
 _CLICKS = {"double": "double-click", "right": "right-click", "new_tab": "open in a new tab"}
 _SAYING = {"page": "page has", "title": "title has", "url": "url has"}
 _SAYING |= {"url_start": "the URL starts with", "url_end": "the URL ends with"}
+_SAYING |= {"title_start": "the title starts with", "path_start": "the path starts with"}
 _MOMENTS = {
     "start": "the run starts",
     "loaded": "the page has loaded",

@@ -34,7 +34,9 @@ _PIECE_SHAPES = {
     "PARAM_NUMBER": _PARAM,
     "CHARACTER": r"[a-z/?]",
 }
-_OPEN_ENDED = frozenset({"DIGITS", "PARAM_NUMBER", "CARDINAL", "MODIFIER", "UNIT", '"x"'})
+_OPEN_ENDED = frozenset(
+    {"DIGITS", "PARAM_NUMBER", "CARDINAL", "MODIFIER", "UNIT", "_NUMBER", '"x"'}
+)
 _FEWEST_TITLED = 4
 
 

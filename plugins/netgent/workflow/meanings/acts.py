@@ -121,7 +121,10 @@ class Acts(Checks):
             control.label or control.kind == "icon"
         ):
             raise MisfitError
-        return [s.Click(without_owner(control))]
+        control, aim = without_owner(control), role("aim", parts, "").lower().split()
+        if not control.scope and any(lexicon().meanings["kind"].get(w) == "dialog" for w in aim):
+            control = replace(control, scope=Target("dialog", kind="dialog"))
+        return [s.Click(control)]
 
     def using(self, parts: list[Any]) -> Steps:
         tool, (step, *rest) = parts[0], parts[1] or [None]

@@ -46,6 +46,9 @@ class Branches(Sequences):
         if cue == _AVAILABLE or (unnamed and not cue.status):
             if not steps or not (target := s.target_of(steps[0])):
                 raise UnreadableError
+            # Whether one must sign in is not told by a link that offers to.
+            if target.label == "sign in" and re.search(r"(?i)necessary|need", self.written):
+                raise UnreadableError
             asked = isinstance(steps[0], s.Type)
             target = (target.scope or target) if isinstance(steps[0], s.Answer) else target
             cue = Shown(target, "asked" if asked else "")

@@ -27,6 +27,8 @@ class Choices(Keys):
     def choose(self, parts: list[Any]) -> Steps:
         holder = first(Target, parts)
         options = [self.one_of(option) for option in role("targets", parts)]
+        if holder and holder.phrase == "suggestions":
+            holder = None
         if holder:
             # In a list, "Isle of Man" is in nothing else.
             options = [replace(o, label=o.phrase) if _is_cut_name(o) else o for o in options]

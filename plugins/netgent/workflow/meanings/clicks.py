@@ -102,6 +102,7 @@ class Clicks(Travels):
             no_link = bool(another_site)
         else:
             no_link = target.kind == "page" and unnamed
+        browsers = browsers or (target.kind == "dialog" and text.startswith("switch"))
         if browsers or address or no_link or (back and target.kind and unnamed):
             raise MisfitError
         return self.click(parts)

@@ -69,8 +69,9 @@ class Commands(Clicks):
         device = thing.phrase.lower() in lexicon().words["devices"]
         return bool(
             thing.every
+            or (thing.kind == "item" and thing.noun.endswith("s") and thing.label != "selected")
             # A tab may be the browser's, and to "close the mic" is to mute it.
-            or (verb == "close" and (thing.kind == "tab" or device))
+            or (verb == "close" and (thing.kind == "tab" or device or words == ["session"]))
             or (verb == "save" and (thing.kind == "image" or is_among(words[-1], "saved_as_files")))
             or (verb == "add" and any(is_among(word, "written") for word in words))
             or (verb == "rename" and " to " in self.written)

@@ -125,7 +125,10 @@ class Entries(Playing):
         # This may be the browser's address or a form's.
         if re.search(r"(?i) as the url|\w\.[a-z]+\S* as the address", self.written):
             raise UnreadableError
-        return s.Type(self.text_of(parts, parts[1]), _as_field(parts[1]))
+        text = self.text_of(parts, parts[1])
+        # "In their fields" leaves it to the parameter's name.
+        own = parts[1].scope == IT and not parts[1].label and PLACEHOLDER.fullmatch(text)
+        return s.Type(text, field_for(text) if own else _as_field(parts[1]))
 
     def filling(self, parts: list[Any]) -> s.Step:
         return s.Type(self.text_of(parts, parts[0]), _as_field(parts[0]))
@@ -202,6 +205,8 @@ class Entries(Playing):
         if first(Target, parts) and (
             self.begins_with("type") or what == "text" or not is_among(what, "posted")
         ):
+            raise MisfitError
+        if re.match(r"(?i)write the ", self.written):
             raise MisfitError
         box = first(Target, parts) or field_for(what)
         if box.kind != "field":

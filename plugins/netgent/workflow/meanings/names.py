@@ -55,7 +55,7 @@ class Names(Amounts):
         counts = text in lexicon().meanings["cardinal"] or re.search(r"://|[a-z] \+ |=", text)
         tables = lexicon().meanings
         numbered = words[1:] and text.split()[0] in tables["cardinal"] and words[1] != "time"
-        if numbered or text in tables["ordinal"]:
+        if numbered or text in tables["ordinal"] or re.search(r"[a-z] (icon|button) [a-z]", text):
             raise MisfitError
         # In "the heading New Repository", the first word is no part of the name.
         if re.match(r"(heading|button|link|tab|text|option|[a-z ]+ to) [A-Z]|.*\}\}th", text):

@@ -97,7 +97,8 @@ class Playing(Scrolls):
             if target.scope or " to " not in self.written.lower():
                 raise MisfitError
             text = where.value.times if where.value.times != "1" else f"{where.value.value:g}"
-            return [s.Choose(Target(text, text, quoted=True), target)]
+            holder = replace(target, kind="") if target.kind == "button" else target
+            return [s.Choose(Target(text, text, quoted=True), holder)]
         if target.kind != "slider" and (where.role in ("seconds", "from_end") or target.scope):
             raise UnreadableError
         if target.kind not in ("", "slider"):
@@ -176,6 +177,8 @@ class Playing(Scrolls):
         return Part("seconds", role("seconds", parts))
 
     def wait(self, parts: list[Any]) -> Steps:
+        if re.search(r"(?i) before (leaving|hanging|closing|exiting)", self.written):
+            raise UnreadableError
         wait = s.Wait(role("seconds", parts))
         resumed = rf"(?i){re.escape(self.written)}\W+(and |then )*(resume|unpause|play)"
         paused = self.written.lower().startswith("pause") and re.search(resumed, self.sentence.text)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from netgent.workflow.cues import All, Cue, Either, Not, Reported, Says, Shown, Target
 from netgent.workflow.lexicon import lexicon
-from netgent.workflow.meanings.building import Part, is_among, role, roles
+from netgent.workflow.meanings.building import Part, is_among, meant, role, roles
 from netgent.workflow.meanings.texts import Texts
 from netgent.workflow.parser import MisfitError, UnreadableError
 from netgent.workflow.tokens import Token
@@ -66,6 +66,7 @@ class Sayings(Texts):
         if role("url", parts):
             # An address that was written without its scheme or "www" may have either.
             text = text if "://" in self.written else text.partition("://")[2] or text
+        text = text.replace("...", "*")
         if not text.strip("*") or re.search(r"[\\^$]", text):
             raise UnreadableError
         if "*" in text.strip("*"):
@@ -73,13 +74,14 @@ class Sayings(Texts):
         if text.endswith("*"):
             how = "url" if text.startswith(("*", "/")) else "url_start"
         if how == "url_start" and not re.match(r"https?://|\{\{", text):
-            how = "url"
+            how = "path_start" if text.startswith("/") and "*" not in text else "url"
         return signed(Says(text.strip("*"), how), parts)
 
     def title_is(self, parts: list[Any]) -> Cue:
         if not (re.search("[\"'`}]", self.written) or parts[-1].value[0].isupper()):
             raise MisfitError
-        return signed(Says(parts[-1].value, "title"), parts)
+        starts = meant("match", parts) == "url_start"
+        return signed(Says(parts[-1].value, "title_start" if starts else "title"), parts)
 
     def holds(self, parts: list[Any]) -> Cue:
         text, holder = role("literal", parts, role("figure", parts)), parts[0]
@@ -87,6 +89,7 @@ class Sayings(Texts):
             raise MisfitError
         # With no article, it is the site's name.
         site = not (holder.kind or holder.quoted or re.match(r"(?i)(the|an?) ", self.written))
+        site = site and bool(re.search(r"(?i) (says|shows|displays|reads) ", self.written))
         if site or holder.kind in ("page", "message", "text"):
             return signed(Says(text), parts)
         if holder.kind in ("heading", "button", "link") and not holder.label:

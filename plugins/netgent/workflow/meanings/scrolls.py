@@ -43,6 +43,8 @@ class Scrolls(Claims):
         return parts[0]
 
     def scroll(self, parts: list[Any]) -> Steps:
+        if f", {self.written}" in self.sentence.text and self.written.startswith("scrolling"):
+            raise MisfitError
         sideways = self._direction(parts) in ("left", "right")
         if re.search(r"(?i)\bto\b", self.written) and not sideways:
             raise MisfitError

@@ -36,10 +36,21 @@ def _shown(target: Target) -> Cue:
             raise UnreadableError
         if target.kind in ("page", "") and all(is_among(word, "unfixed") for word in words):
             raise UnreadableError
+    if target.label.lower() in ("new", "more") and target.phrase.endswith("s"):
+        raise UnreadableError
+    if target.phrase.lower() == "next page":
+        return Shown(Target("next page", "next", noun="page"), "enabled")
+    if re.match(r"(?i)(ad|commercial) break", target.phrase):
+        return Shown(PLAYER, "advertising")
+    if target.phrase.lower() in ("feed", "timeline", "suggestions"):
+        # Not any list is the feed.
+        target = replace(target, label=target.phrase, kind="")
     if target.nth == 0:
         target = replace(target, nth=None)
     if is_among(target.phrase.rpartition(" ")[2], "also_places") and not target.quoted:
-        target = replace(target, kind="", label=target.phrase)
+        what = target.phrase.rpartition(" ")[2]
+        others = tuple(f"{other} {what}" for other in target.others)
+        target = replace(target, kind="", label=next(iter(others), target.phrase), others=others)
     last = target.phrase.rpartition(" ")[2].lower() if not target.scope else ""
     if last == "window" and target.kind == "page":
         return Either((Shown(replace(target, kind="dialog")), Shown(target)))
@@ -117,6 +128,13 @@ class Sights(Sayings):
         named = all(t.kind or t.quoted or _is_place(t) or self.is_name(t.label) for t in targets)
         if re.match(r"(?i)(at|on|in) (?!the |an? |least )", self.written) and not named:
             raise MisfitError
+        if role("place", parts) == "end":
+            raise UnreadableError
+        # To be on a tab is more than to see it.
+        if [t.kind for t in targets] == ["tab"] and re.search(
+            rf"(?i)\bon (the )?['\"]?{re.escape(targets[0].phrase)}", self.written
+        ):
+            cues = [Shown(replace(targets[0], kind="page"))]
         # That a camera is not found is something that the page says, and no missing thing.
         lacking = re.search(r"(?i)\b(no|not)\b.*\b(found|detected|available)\b", self.written)
         if lacking and not all(target.kind or target.quoted for target in targets):

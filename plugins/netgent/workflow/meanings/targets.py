@@ -140,7 +140,10 @@ class Targets(Things):
         everywhere = scope.kind == "page" and not scope.quoted and scope.nth is None
         listed = is_among(scope.phrase, "collections") or is_among(scope.phrase, "wholes")
         name = f"{thing.phrase} {joint} {scope.phrase}"
-        if everywhere and not (thing.kind and thing.label) and name.lower() in self.written.lower():
+        direct = name.lower() in self.written.lower() or re.search(
+            r"(?i) (in|on) page ", self.written
+        )
+        if everywhere and direct and not (thing.kind and thing.label):
             # With no article, "View on site" and "Sign In Page" are names.
             if scope.label or scope.scope:
                 raise MisfitError

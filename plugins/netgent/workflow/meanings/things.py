@@ -76,8 +76,15 @@ class Things(Names):
         unfinished = unfinished or (last == "on" and kind == "item" and described[0].isupper())
         if unfinished and kind not in ("button", "link") and name is None and nth is None:
             return Target(self.written, self.written)
-        if word and not described and name is None and is_among(word, "pictures"):
+        if (
+            word
+            and name is None
+            and is_among(word, "pictures")
+            and is_among(described or "site", "owners")
+        ):
             described = word.lower()
+        if word and word.lower() == "header" and described:
+            kind = "heading"
         described = self._without_looks(described, kind) if name is None else described
         noun = role("noun", parts, "") or (word.lower() if kind in ("item", "message") else "")
         if name is not None and described:
@@ -120,6 +127,8 @@ class Things(Names):
         if not re.fullmatch(r"#?[1-9]\d*|\{\{.*", parts[-1]):
             raise MisfitError
         thing = self.thing([*parts[:-1], Part("nth", 1)])
+        if not thing.kind and " number " not in self.written:
+            raise MisfitError
         if self.is_name(self.written) and parts[-1].startswith("#"):
             raise MisfitError
         return fill(replace(thing, number=parts[-1].lstrip("#")), {})
