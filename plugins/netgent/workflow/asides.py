@@ -6,8 +6,13 @@ from functools import cache
 from netgent.workflow.lexicon import lexicon
 
 QUOTED = r"""(?<!\w)(?:"[^"]*"|`[^`]*`|'.{0,300}?'(?!\w))"""
-_ASIDE = re.compile(rf"({QUOTED})|(?:^|(?<!\s)\s+)(?:\(([^()]*)\)|\[([A-Za-z][a-z][^][]*)\])")
+_ASIDE = re.compile(
+    rf"({QUOTED})|(?:^|(?<!\s)\s+)(?:\(([^()]*)\)|\[([A-Z][a-z][^][]*|[a-z]+[ :][^][]*)\])"
+)
 _WRAPPED = re.compile(rf"({QUOTED})|<(https?://[^\s<>]+)>|(?<=sleep|.wait)\(([\d.]+)\)")
+_UNBRACKETED = re.compile(
+    rf"({QUOTED})|(?i: / (find|use|look for) .*|(?<=page) (find|use) .* (for|as) (the )?trigger$)"
+)
 _UNREAD = " ()"
 """No rule reads this, so the sentence is left open."""
 _PARTICULAR = re.compile(rf"{QUOTED}|\{{\{{|https?:|\w\.\w\w+/|\w\.(com|org|net|tv)\b|(^|\s)/\w")
@@ -47,7 +52,8 @@ def without_hints(sentence: str, *, of_cue: bool = False) -> str:
             _UNREAD if not (meant or of_cue) and "://" in aside and "://" not in before else meant
         )
 
-    return _ASIDE.sub(kept, text).strip()
+    text = _ASIDE.sub(kept, text).strip()
+    return _UNBRACKETED.sub(lambda found: found[1] or "", text) if of_cue else text
 
 
 def _decides(text: str) -> bool:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from netgent.workflow import steps as s
 from netgent.workflow.asides import is_about_triggers, is_advice, is_remark, without_hints
-from netgent.workflow.cues import All, Cue, Moment, Question, Says, Tagged, Target
+from netgent.workflow.cues import All, Cue, Either, Moment, Question, Says, Tagged, Target
 from netgent.workflow.meanings.building import Steps
 from netgent.workflow.meanings.entries import field_for
 from netgent.workflow.meanings.loops import Loops
@@ -52,7 +52,9 @@ def subject_of(value: object) -> Target | None:
         # After "Edit the page", "it" is the page and not the button.
         if found != IT and not found.guessed and not (found.scope and is_command(found)):
             return found
-    return next((Target(x.text, x.text, quoted=True) for x in find_all(Says, value)), None)
+    texts = tuple(each.text for each in find_all(Says, value))
+    others = texts[1:] if isinstance(value, Either) else ()
+    return Target(texts[0], texts[0], quoted=True, others=others) if texts else None
 
 
 def _fitted(step: s.Step, subject: Target | None) -> s.Step:
@@ -60,6 +62,14 @@ def _fitted(step: s.Step, subject: Target | None) -> s.Step:
     target = s.target_of(step)
     if isinstance(step, s.Tick) and target == IT and subject and subject.kind in ("link", "item"):
         raise UnreadableError
+    if isinstance(step, s.Slide) and target == IT and subject and subject.kind == "icon":
+        raise UnreadableError
+    if isinstance(step, s.Choose) and step.option == IT and subject and subject.kind == "field":
+        raise UnreadableError
+    # After "Preview the changes", "them" is the changes.
+    done_to = subject and subject.noun and is_command(subject)
+    if isinstance(step, s.Click) and step.target.scope == IT and subject and done_to:
+        return s.Click(replace(step.target, scope=None, noun=subject.noun))
     if target and target.scope == IT and subject and subject.kind == "field" and is_command(target):
         if target.label not in ("confirm", "accept", "apply", "save", "post", "publish"):
             raise UnreadableError

@@ -141,7 +141,8 @@ class Sentence:
         for size in range(1, len(folded) + 1):
             for name, meaning in _phrases().get(folded[:size], ()):
                 # In "Click Join Now", the last word is part of the name.
-                if name == "_TRAIL" and start and self.cased and piece.chunk.istitle():
+                optional = name == "_TRAIL" or (name == "_NAMED" and piece.chunk == "About")
+                if optional and start and self.cased and piece.chunk.istitle():
                     continue
                 note(name, start + size, meaning)
         note(f'"{piece.folded}"', start + 1)

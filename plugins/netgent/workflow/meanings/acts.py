@@ -58,7 +58,7 @@ class Acts(Checks):
         for word in re.findall(r"(?i)\b(?:and|not) (\w+)", self.written):
             if is_verbal_word(word.lower()) or is_among(word, "after_a_test"):
                 raise MisfitError
-        if self.written.lower().endswith((" and", " first")):
+        if re.search(r"(?i) (and|first)$| and \S*[+\d]", self.written):
             raise MisfitError
         return Part("reason", self.written)
 
@@ -120,6 +120,9 @@ class Acts(Checks):
         if re.search(r"(?i) as |browser", self.written) or not (
             control.label or control.kind == "icon"
         ):
+            raise MisfitError
+        # In "Change the language to German with the Languages button", more is to be pressed.
+        if re.match(r"(?i)(change|set|switch) .* to ", role("aim", parts, "")):
             raise MisfitError
         control, aim = without_owner(control), role("aim", parts, "").lower().split()
         if not control.scope and any(lexicon().meanings["kind"].get(w) == "dialog" for w in aim):

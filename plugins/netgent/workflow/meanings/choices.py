@@ -27,6 +27,9 @@ class Choices(Keys):
     def choose(self, parts: list[Any]) -> Steps:
         holder = first(Target, parts)
         options = [self.one_of(option) for option in role("targets", parts)]
+        # In "Select Role as Editor", the second is the option.
+        if holder and holder.kind == "field" and not holder.label and self.is_name(holder.phrase):
+            raise UnreadableError
         if holder and holder.phrase == "suggestions":
             holder = None
         if holder:
@@ -118,6 +121,10 @@ class Choices(Keys):
         return [s.Tick(self._as_switch(target), on) for target in role("targets", parts)]
 
     def _as_switch(self, target: Target) -> Target:
+        if target.label.lower().endswith(" off") and not target.quoted:
+            raise MisfitError
+        if target.kind == "dialog" and not target.quoted:
+            return Target(target.phrase, target.phrase)
         content = target.kind in ("page", "item", "message", "table", "list")
         unnamed = not (target.quoted or target.kind or self.is_name(target.label))
         # "Check the price" is to look at it.

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from netgent.workflow import steps as s
 from netgent.workflow.cues import Target
 from netgent.workflow.lexicon import lexicon
-from netgent.workflow.meanings.building import Part, Steps, meant
+from netgent.workflow.meanings.building import Part, Steps, is_among, meant
 from netgent.workflow.meanings.names import is_verbal_word
 from netgent.workflow.meanings.travels import Travels
 from netgent.workflow.parser import MisfitError, UnreadableError
@@ -58,6 +58,10 @@ class Clicks(Travels):
             word = target.phrase.split()[0] if target.scope else target.phrase
             return replace(target, label=word, kind="", noun="")
         titled = self.is_name(target.label) and target.phrase.startswith(target.label)
+        # In "Click Quick View", the last word says nothing of what is clicked.
+        whole = re.match(rf"{re.escape(target.label)} [A-Z]\w+", target.phrase)
+        if titled and whole and target.kind in ("page", "item", "player") and not target.quoted:
+            return replace(target, label=whole[0], kind="", noun="")
         of_verb = target.kind == "link" and is_verbal_word(target.label.lower())
         if titled and (target.kind == "item" or of_verb) and not (target.quoted or target.scope):
             return replace(target, label=target.phrase, kind="", noun="")
@@ -72,6 +76,14 @@ class Clicks(Travels):
         named = target.quoted or self.is_name(target.label)
         if self.written.lower().startswith("answer") and not named:
             raise MisfitError
+        if (
+            target.kind == "page"
+            and f"the {target.phrase}".lower() in self.written.lower()
+            and not (target.label or target.nth)
+        ):
+            raise MisfitError
+        if re.fullmatch(r"(?i)press \d", self.written):
+            return [s.Press(target.label)]
         scrolls = re.search(r"(?i)^press.*\b(bottom|top)\b", self.sentence.text)
         if target.label in ("End", "Home") and scrolls:
             return [s.Press(target.label)]
@@ -103,6 +115,8 @@ class Clicks(Travels):
         else:
             no_link = target.kind == "page" and unnamed
         browsers = browsers or (target.kind == "dialog" and text.startswith("switch"))
+        # To follow an account is to press its button.
+        no_link = no_link or (text.startswith("follow") and is_among(text.split()[-1], "followed"))
         if browsers or address or no_link or (back and target.kind and unnamed):
             raise MisfitError
         return self.click(parts)

@@ -109,7 +109,7 @@ class Commands(Clicks):
 
     def add_to(self, parts: list[Any]) -> Steps:
         thing, name = self.one_of(parts[0]), f"add to {parts[1].value}"
-        if not is_among(parts[1].value, "added_to") or thing.every:
+        if not is_among(parts[1].value, "added_to") or thing.every or thing.label.isdecimal():
             raise UnreadableError
         particular = thing.quoted or thing.nth is not None or self.is_name(thing.label)
         return [s.Click(Target(name, name, scope=thing if particular else None))]

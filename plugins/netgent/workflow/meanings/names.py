@@ -13,6 +13,7 @@ from netgent.workflow.words import canonical
 _LONGEST_NAME, _LONGEST_DESCRIPTION, _LONGEST_OPENING = 6, 4, 3
 _MOST_SMALL_WORDS = 2
 _LONGEST_CAPTION = 9
+_NAMED_AFTER = ("button", "link", "tab", "field", "option", "dropdown", "icon", "radio")
 
 
 def _has_structure(words: list[str]) -> bool:
@@ -73,6 +74,8 @@ class Names(Amounts):
             raise MisfitError
         if not (self.is_name(text) and self.sentence.cased) and _has_structure(words):
             raise MisfitError
+        if self._only_looks_like_a_name(text, words):
+            raise MisfitError
         # "Terms and Conditions" and "Forgot your password" are names; "Play and relax" is not.
         if is_among(words[-1], "joints") or re.search(r"(?i)(n't| not)$", text):
             raise MisfitError
@@ -83,6 +86,23 @@ class Names(Amounts):
         unsure = not text[0].isupper() or re.search(" (and|or|&) [a-z]", text)
         loose = roles("conjoined", parts) and unsure
         return Part("loose" if loose else "label", text)
+
+    def _only_looks_like_a_name(self, text: str, words: list[str]) -> bool:
+        """Many give capitals to all their nouns: "the Channel with the Most Viewers"."""
+        placed = re.search(r" (on|in|at|of|with|for) the\b| the$| for .* and | shows ", text)
+        aim = re.search(r" to (\w+) \w", text) or re.search(r" and (\w+) the ", text)
+        if re.search(rf" (and|to) (?=\w+ the ){re.escape(text)}", self.sentence.text):
+            return is_verbal_word(words[0])
+        key = re.match(r"(?i)(ctrl|cmd|alt|shift)($|\+)", text)
+        if placed or key or (aim and is_verbal_word(aim[1].lower())):
+            return True
+        described = re.search(rf"(?i)\bthe {re.escape(text)}(?: (\w+))?", self.sentence.text)
+        kind = lexicon().meanings["kind"].get((described[1] or "").lower()) if described else "page"
+        if kind not in (None, "item") or (described and (described[1] or "").lower() == "row"):
+            return False
+        second = re.search(r" and (\w+)", text)
+        judged = any(is_among(word, "judging") for word in words)
+        return judged or bool(second and is_verbal_word(second[1].lower()))
 
     def titled(self, parts: list[Part]) -> Part:
         if parts[0].role != "label" or not (self.written[0].isupper() and self.sentence.cased):
@@ -146,6 +166,8 @@ class Names(Amounts):
             rf"(?i)(tick|check|next to) {re.escape(self.written)}", self.sentence.text
         )
         breaks = (*lexicon().sets["strong_verbs"], "then", "if", "unless", "submit", "continue")
+        if words[0] not in ("I", "This") and {"is", "are"} & {*words}:
+            raise MisfitError
         onward = re.search(r" and (?!agree|accept|understand|consent|[A-Z])", self.written)
         if not ticked or any(word in breaks for word in words) or (onward and words[1] != "have"):
             raise MisfitError
@@ -164,6 +186,9 @@ class Names(Amounts):
         others = ("prepositions", "participles", "verbs")
         if self.written.endswith("ing") or any(is_among(self.written, each) for each in others):
             raise MisfitError
+        bare = f"the {self.written}".lower() not in self.sentence.text.lower()
+        if bare and self.written.istitle() and is_verbal_word(self.written.lower()):
+            raise MisfitError
         return Part("noun", self.written)
 
     def proper(self, parts: list[Token]) -> Part:
@@ -177,4 +202,4 @@ class Names(Amounts):
         """ "Playback Speed" is no player called Speed."""
         before = re.search(rf" ([A-Z]\w*) {re.escape(self.written)}", self.sentence.text)
         kind = lexicon().meanings["kind"].get(before[1].lower(), "") if before else ""
-        return bool(kind) and self.written[0].isalpha() and not is_among(kind, "named_controls")
+        return bool(kind) and self.written[0].isalpha() and kind not in _NAMED_AFTER

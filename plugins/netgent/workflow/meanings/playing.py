@@ -43,6 +43,11 @@ class Playing(Scrolls):
         if len(places) > 1:
             raise UnreadableError
         [where] = places
+        # "A little" is no time, and "it" may be the volume.
+        if (where.role == "seconds" and where.value.most) or re.search(
+            r"(?i)volume .* it to", self.sentence.text
+        ):
+            raise MisfitError
         plays = re.match(r"(?i)(play|resume|continue|start)", self.written)
         # "The third video" is not a third of the video.
         counted = re.search(r"(?i)\b(third|fifth|eighth|tenth) (?!of|way)\w", self.written)

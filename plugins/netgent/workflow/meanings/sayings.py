@@ -113,7 +113,7 @@ class Sayings(Texts):
         # A download or a stream is not known by what a page says, nor what "can be" done.
         of_media = is_among(parts[0].noun, "played") and parts[-1].lower() == "live"
         if of_media or re.search(
-            r"(?i)\b(browser|download|pdf|can|may|might|will|must|needs?)\b", self.written
+            r"(?i)\b(browser|download|pdf|can|may|might|will|must|needs?|has to)\b", self.written
         ):
             raise MisfitError
         return Reported(parts[-1].lower())

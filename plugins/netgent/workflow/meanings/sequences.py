@@ -48,7 +48,11 @@ class Sequences(Acts):
             case [s.Media(), s.Repeat((s.Media(), *_))] | [_, s.Repeat((s.Wait(),))]:
                 # What is repeated may be both.
                 raise UnreadableError
-        return _each_in_turn(steps) if re.search(r"(?i)\beach\b", self.written) else steps
+        return (
+            _each_in_turn(steps)
+            if re.search(r"(?i)\b(each|one by one|in turn)\b", self.written)
+            else steps
+        )
 
     def _as_one_name(self, parts: list[Any]) -> Steps | None:
         match parts:

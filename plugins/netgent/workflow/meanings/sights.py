@@ -30,6 +30,9 @@ def _shown(target: Target) -> Cue:
         stray = stray or is_among(target.label, "abstractions") or words[-1] == "state"
         stray = stray or target.label.rpartition(" ")[2] in tables["status"]
         cut = {"the", "a", "an"} & {*words} and target.kind not in ("button", "link", "checkbox")
+        tails = (*lexicon().words["gone"], "open", "again")
+        stray = stray or (len(words) > 1 and (words[-1] in tails or words[0] == "gone"))
+        stray = stray or (target.label.islower() and " to " in target.label)
         if (cut and "shows" in words) or (not target.kind and (stray or cut or words[0] == "i")):
             raise MisfitError
         if target.kind == "page" and any(is_among(word, "of_the_browser") for word in words):
@@ -70,7 +73,8 @@ def _shown(target: Target) -> Cue:
         if not (target.label or target.scope.quoted):
             raise UnreadableError
         # Nothing holds a page, so this says what it is about.
-        about = [Says(target.scope.label)] if target.scope.quoted else []
+        given = target.scope.quoted or "{{" in target.scope.label
+        about = [Says(target.scope.label)] if given else []
         return all_of([Shown(replace(target, scope=None, phrase=f"{target.label} page")), *about])
     medium = target.noun in ("video", "stream") and target.label.lower() in ("", "live")
     if target.kind == "item" and medium and target.nth is None and not target.every:
@@ -217,7 +221,9 @@ class Sights(Sayings):
         return Part("choosing", parts[0].phrase)
 
     def offers(self, parts: list[Any]) -> Cue:
-        holder, matter = parts[0], role("literal", parts)
+        holder, matter = parts[0], role("literal", parts).removeprefix("to ")
+        if matter.lower().endswith((" shows up", " pops up", " appears", " is shown", " comes up")):
+            raise UnreadableError if f" to {matter}" in self.written else MisfitError
         if holder.kind != "dialog" or holder.label or holder.scope:
             raise MisfitError
         if re.search(rf"{re.escape(self.written)} (and|or) ", self.sentence.text):

@@ -48,6 +48,11 @@ class Targets(Things):
     def place(self, parts: list[Token]) -> Part:
         return Part("place", meant("place", parts))
 
+    def bare_place(self, parts: list[Token]) -> Part:
+        if self.sentence.text.endswith(self.written) and " " not in self.written:
+            raise MisfitError
+        return self.place(parts)
+
     def counted_from(self, parts: list[Token]) -> Part:
         return Part("from", meant("place", parts))
 
@@ -129,7 +134,11 @@ class Targets(Things):
         if whole := self._as_one(thing, joint, scope):
             return whole
         # "For offline viewing" is a purpose, not a place.
-        named = scope.nth is not None or (self.is_name(scope.phrase) and self.sentence.cased)
+        named = (
+            scope.nth is not None
+            or "{{" in scope.phrase
+            or (self.is_name(scope.phrase) and self.sentence.cased)
+        )
         about = joint == "for" and (thing.kind == "page" or thing.noun.endswith("results"))
         if about and not (named or scope.quoted):
             return thing
@@ -185,6 +194,8 @@ class Targets(Things):
         listing = is_among(thing.phrase, "collections") or (
             thing.kind == "list" and "'s" in thing.label
         )
+        if scope == IT and joint == "for":
+            return thing
         if joint == "of" and listing and scope.phrase.endswith("s"):
             return replace(scope, every=True)
         plain = thing.nth is None and not thing.label and scope.nth is None
@@ -198,6 +209,11 @@ class Targets(Things):
     def every_target(self, parts: list[Any]) -> Target:
         if parts[0].nth is not None:
             raise UnreadableError
+        # "All Posts" is what a link or a page is called.
+        if re.search(
+            rf"([>→]|\b[Oo]n) {re.escape(self.written)}", self.sentence.text
+        ) and self.written.startswith("All "):
+            raise MisfitError
         return replace(self.plain_target(parts), every=True)
 
     def counted(self, parts: list[Any]) -> Part:
@@ -243,7 +259,7 @@ class Targets(Things):
         last = parts[-1]
         if len(parts) > 1 and re.search(rf"(?i) but (the )?{re.escape(last.phrase)}", self.written):
             raise MisfitError
-        if re.fullmatch(r"[A-Z][\w ]* & [A-Z]\w*", self.written) and parts[1:]:
+        if re.fullmatch(r"[A-Z\d][\w ]* & [A-Z][\w ]*", self.written) and parts[1:]:
             raise MisfitError
         # "The Schedule & Replays page" is one page.
         one_place = last.kind in ("page", "tab", "section") and last.label and not last.quoted

@@ -64,6 +64,9 @@ class Things(Names):
         # In "no products match", the last word is a verb.
         if word == "match" and described.endswith("s"):
             raise MisfitError
+        counts = described.lower() in lexicon().meanings["cardinal"] or described == "1"
+        if kind == "item" and counts:
+            raise MisfitError
         if word and word.endswith("s") and re.search(r"(^| )\d+$", described):
             raise MisfitError
         if not word and re.search(r"\b[a-z]{2,}[^e]ed$", described) and not described[0].isupper():
@@ -83,14 +86,14 @@ class Things(Names):
             and is_among(described or "site", "owners")
         ):
             described = word.lower()
-        if word and word.lower() == "header" and described:
+        if word and word.lower() == "header" and described and not is_among(described, "owners"):
             kind = "heading"
         described = self._without_looks(described, kind) if name is None else described
         noun = role("noun", parts, "") or (word.lower() if kind in ("item", "message") else "")
         if name is not None and described:
             noun = f"{described} {noun}".strip()
-        if kind == "item" and described.lower() == "top" and nth is None:
-            described, nth = "", 1
+        if kind in ("item", "option") and described.lower() in ("top", "bottom") and nth is None:
+            described, nth = "", 1 if described.lower() == "top" else -1
         alternatives = re.split(" or | / ", described) if name is None else []
         return Target(
             others=tuple(alternatives if alternatives[1:] else literals[1:]),
@@ -113,7 +116,7 @@ class Things(Names):
         loosely = kind in ("button", "icon") or not self.sentence.cased or described.endswith(" X")
         while words and (
             words[0] in lexicon().words["looks"]
-            or (loosely and words[1:] and is_among(words[0], "colours"))
+            or (loosely and (words[1:] or kind == "button") and is_among(words[0], "colours"))
         ):
             if is_among(words[0], "looks") and not is_among(words[0], "colours"):
                 # "The main menu" may well be called so.
