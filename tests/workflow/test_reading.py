@@ -145,6 +145,8 @@ def test_a_cue_is_read(sentence, meaning):
         "Go to example.org after the call",
         "Do not use the URL, just click Next",
         "Click Save " * 200,
+        "Select Highlights Tab and Play the Newest Clip",
+        "Hover over the Volume Icon and Drag it to 10%",
     ],
 )
 def test_what_is_not_understood_whole_is_left_open(sentence):
