@@ -113,3 +113,14 @@ def test_a_waiting_room_is_not_the_call(project):
     project.site.pages["/"] = lobby + admit
     project.steps("Wait until the host lets you in", "Click Wave").made()
     assert project.site.posts() == ["/admitted", "/wave"] * 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("focus", "outcome"), [("autofocus", "completed"), ("", "drifted")])
+def test_a_parameter_with_no_field_named_goes_where_the_cursor_is(project, focus, outcome):
+    project.site.pages["/"] = f"""<form method=post action=/save>
+        <textarea name=thought aria-label="What is happening?" {focus}></textarea>
+        <button>Save</button></form>"""
+    report = project.steps("Type {{status}}", "Click Save", status="Hi").synthesize()
+    assert report.outcome == outcome
+    assert [post["thought"] for post in project.site.posts("/save")[:1]] == ["Hi"] * bool(focus)

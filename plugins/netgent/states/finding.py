@@ -124,6 +124,9 @@ def _only_one(target: Target, purpose: Purpose, page: Page, focus: Focus) -> Can
         return None
     wording = [e.name for e in page.with_role("heading", "text") if e.region not in CHROME]
     asked = any(set(canonical(target.label)) <= set(canonical(text)) for text in wording)
-    if purpose == "upload" or (asked and _is_vague(fields[0], "generic")):
+    # A sentence that names no field means the one that has the cursor.
+    awaited = target.guessed and fields[0].current and not is_secret(target)
+    awaited = awaited and canonical(target.label) != ("search",)
+    if purpose == "upload" or awaited or (asked and _is_vague(fields[0], "generic")):
         return Candidate(fields[0], Fit.STAND_IN, Fit.STAND_IN)
     return None

@@ -41,7 +41,7 @@ def without_hints(sentence: str, *, of_cue: bool = False) -> str:
         if found[1]:
             return found[1]
         aside, before = (found[2] or found[3] or "").strip(), text[: found.start()]
-        if _ends_a_name(aside, before):
+        if _ends_a_name(aside, before) or re.fullmatch(_any_of("click"), before.lower()):
             return f" ({aside})"
         # Nothing narrows down an address, and a `when` may tell how its page was come to.
         meant = _meant_by(aside)
@@ -99,7 +99,7 @@ def _meant_by(aside: str) -> str:
             return f", not {aside[ruled_out.end() :]}"
         if named := re.fullmatch(r"(?i:not the) ([A-Z][\w ]*) (?i:one)", aside):
             return _UNREAD if _has("counting", named[1].lower()) else f', not "{named[1]}"'
-        if text.startswith("not ") and not _has("counting", text):
+        if re.match("not (?!an? )", text) and not _has("counting", text):
             # It warns of a thing that the sentence does not name.
             return ""
     decides = _decides(text)
@@ -108,7 +108,7 @@ def _meant_by(aside: str) -> str:
     units = "|".join(lexicon().meanings["unit"])
     amount = re.fullmatch(rf"(\D+ )?(x ?\d+|[\d.:]+ ?({units}|%|x|times)( \w+)?|[\d.:]+)", text)
     explains = _has("explaining", text) and not _begins("joining", text)
-    restricts = _begins("restricting", text) and not explains
+    restricts = (_begins("restricting", text) or text.endswith("s only")) and not explains
     if restricts or decides:
         # When in the sentence's order another action belongs is not known, so that stays unread.
         acts = _has("strong_verbs", text)
@@ -159,6 +159,11 @@ def is_about_triggers(sentence: str) -> bool:
         return False
     if _begins("flags", text) and _has("varying", text):
         return True
+    technical = _has("machinery", text) or _has("cue_machinery", text)
+    if technical and _has("guiding", text) and not _has("shown", text):
+        return not re.search(r"\s[#.]\w", text)
+    if _has("markup", text) and _begins("states", text):
+        return True
     general = _has("rejecting", text) or not _has("controls", text)
     return general and (_has("detecting", text) or _has("matching", text))
 
@@ -190,5 +195,5 @@ def is_advice(sentence: str, *, of_cue: bool) -> bool:
     return about_itself or (
         _begins("states", text)
         and not _has("demanding", text)
-        and (hedged or flagged or _has("markup", text))
+        and (hedged or flagged or (_has("markup", text) and not of_cue))
     )

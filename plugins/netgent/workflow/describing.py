@@ -52,7 +52,12 @@ def _may_be_one_name(target: c.Target, *, pressed: bool) -> bool:
     if target.kind or target.nth is not None:
         loose = target.kind in ("", "item", "list", "message", "page", "option") and " " in phrase
         counted = target.nth is not None and phrase.istitle()
-        return pressed and loose and (phrase[0].isupper() or target.label == "new") and not counted
+        return (
+            pressed
+            and loose
+            and (phrase[0].isupper() or target.label == "new" or phrase[-1] == "s")
+            and not counted
+        )
     return phrase.startswith(f"{target.label} ") and not target.noun
 
 

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from netgent.workflow import steps as s
 from netgent.workflow.asides import is_about_triggers, is_advice, is_remark, without_hints
-from netgent.workflow.cues import All, Cue, Either, Moment, Question, Says, Tagged, Target
-from netgent.workflow.meanings.building import Steps
+from netgent.workflow.cues import All, Cue, Either, Moment, Question, Says, Shown, Tagged, Target
+from netgent.workflow.meanings.building import Steps, is_among
 from netgent.workflow.meanings.entries import field_for
 from netgent.workflow.meanings.loops import Loops
 from netgent.workflow.meanings.targets import IT, is_command
@@ -89,7 +89,8 @@ def _resolve(steps: tuple[s.Step, ...], subject: Target | None) -> tuple[s.Step,
     for step in steps:
         if isinstance(step, s.If):
             cue = rewrite(Target, meant, step.cue)
-            inner = subject_of(cue) or subject
+            # After "If the banner has a button", "it" may be either.
+            inner = None if isinstance(cue, All) else subject_of(cue) or subject
             bodies = (_resolve(body, inner) for body in (step.steps, step.otherwise))
             step = s.If(cue, next(bodies), next(bodies), step.whenever)
         else:
@@ -108,8 +109,10 @@ def joined(before: s.Step | None, step: s.Step) -> tuple[s.Step, ...]:
         return (step,)
     # Enter after an address is for the address bar, which going there has pressed.
     sent = isinstance(before, s.Navigate) or before == s.Submit(search=True)
-    if (sent and step == s.Press("Enter")) or before == step == s.Stop():
+    if sent and step == s.Press("Enter"):
         return (before,)
+    if isinstance(before, s.Stop) and isinstance(step, s.Stop):
+        return (before if before.failure else step,)
     if isinstance(before, s.Type) and isinstance(step, s.Type):
         cleared = not before.text and step.target.guessed
         return before, replace(step, target=before.target) if cleared else step
@@ -145,10 +148,22 @@ def read_sentence(
     return tuple(steps)
 
 
+def _check_telling(cue: Cue) -> None:
+    """Every page has "a link" or "a heading", so the sentence meant something else."""
+    thing = cue.target if isinstance(cue, Shown) and not cue.status else None
+    if (
+        thing
+        and is_among(thing.kind, "on_every_page")
+        and not (thing.label or thing.scope or thing.nth)
+    ):
+        raise UnreadableError
+
+
 def read_cue(sentence: str, params: Mapping[str, str]) -> Cue:
     text = without_hints(respelt(sentence), of_cue=True)
     try:
         cue: Cue = _parse(text, "when", params)
+        _check_telling(cue)
     except UnreadableError:
         cue = NO_CONDITION if is_about_triggers(text) else Question(sentence)
     if cue != Moment("start") and is_advice(text, of_cue=True):

@@ -7,10 +7,11 @@ from functools import cache
 from netgent.workflow.asides import QUOTED
 from netgent.workflow.lexicon import lexicon
 
-_WORD = re.compile(rf"({QUOTED})|(?<![^\s(])[A-Za-z]+(?![^\s,;:)?!])")
+_WORD = re.compile(rf"({QUOTED})|(?<![^\s(])[A-Za-z]+/?(?![^\s,;:)?!])")
 _STATE = "not|gone|already|still|on|off|there|shown|visible|paused|muted|playing|asking|stuck"
 _CONTRACTED = rf"\b(?:(it)'?s(?= (?:{_STATE}|open|an?|the)\b)|(\w+)'s(?= (?:{_STATE})\b))"
 _IS = re.compile(rf"({QUOTED})|(?i:{_CONTRACTED})")
+_DOUBLED = re.compile(rf"({QUOTED})|\b((?i:the|to|for|on|an?)) \2\b")
 _ACTOR = "(?:the )?(?:user|agent|bot|script)"
 _TOLD = re.compile(
     rf"({QUOTED})|(?:(?<=user )|(?<=gent )|(?<=bot )|(?<=ript )|(?<=and )|(?<=then ))[a-z]+s\b"
@@ -41,6 +42,7 @@ def respelt(text: str) -> str:
             return found[0]
         return word.capitalize() if found[0][0].isupper() else word
 
+    text = _DOUBLED.sub(lambda at: at[1] or at[2], text)
     text = _IS.sub(lambda at: at[1] or f"{at[2] or at[3]} is", _WORD.sub(mend, text))
     return _TOLD.sub(_as_order, text) if re.match(rf"(?i){_ACTOR} \w+s\b", text) else text
 

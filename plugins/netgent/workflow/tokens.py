@@ -113,6 +113,7 @@ def _is_titled(words: list[str]) -> bool:
     # Many leave the small words small, but none gives a capital to "Has" in a name.
     signs = sets["never_titled"] + sets["titled_in_long"] * (len(words) > _FEWEST_TITLED + 1)
     telling = any(word[0].isupper() and word.lower() in signs for word in words[1:])
+    telling = telling or bool(re.search(r" (the|an?)( [A-Z]\w*){2}", " ".join(words)))
     return telling and all(word in sets["small_in_titles"] for word in plain)
 
 
@@ -173,12 +174,9 @@ class Sentence:
         if re.search(r"(n't|'ve|'ll|'re|'d)$", word) and (first or not capital):
             return
         adverb = word.endswith("ly") and word not in sets["no_adverbs"]
-        if (
-            (adverb or word.removesuffix("'s") in sets["logic"])
-            and (first or not capital or word in sets["syntax"])
-            and (first or not (capital and self.cased))
-        ):
+        named = capital and self.cased and not first
+        if (adverb or word.removesuffix("'s") in sets["logic"]) and not named:
             return
         yield "WORD"
-        if (capital and self.cased and not first) or chunk[0] in "0123456789@#":
+        if named or chunk[0] in "0123456789@#":
             yield "PROPER"

@@ -35,10 +35,11 @@ class Acts(Checks):
             case [s.Expect()] if aim and not is_among(aim, "going_on"):
                 # In "Wait for the video to reach the credits", it is what is waited for.
                 raise MisfitError
-            case [s.Click(target, how)] if self.is_name(target.label) and not target.quoted:
+            case [s.Click(target, how)] if target.label and not target.quoted:
                 # "Ask to join" and "Not now" may be whole names.
                 ending = r"(?i:to \w+( \w+)?|(for )?now|again|once|here|instead)$"
-                if whole := re.search(rf"{re.escape(target.label)} {ending}", self.written):
+                whole = re.search(rf"{re.escape(target.label)} {ending}", self.written)
+                if whole and (self.is_name(target.label) or " to " not in whole[0]):
                     label = whole[0] if f"says {whole[0]}" in self.written else target.label
                     return [s.Click(replace(target, phrase=whole[0], label=label), how)]
             case [s.Choose(option, holder)] if (

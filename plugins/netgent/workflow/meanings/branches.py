@@ -43,7 +43,9 @@ class Branches(Sequences):
         test, steps, *otherwise = parts
         cue = test.cue
         unnamed = isinstance(cue, Shown) and is_among(cue.target.phrase, "mere_kinds")
-        if cue == _AVAILABLE or (unnamed and not cue.status):
+        if unnamed and cue.status and steps and (meant := s.target_of(steps[0])):
+            test = replace(test, cue=Shown(meant, cue.status))
+        elif cue == _AVAILABLE or unnamed:
             if not steps or not (target := s.target_of(steps[0])):
                 raise UnreadableError
             # Whether one must sign in is not told by a link that offers to.

@@ -28,6 +28,10 @@ class Checks(Commands):
     def demanded(self, parts: list[Cue]) -> Cue:
         if not re.search(r"(?i)\b(should|must)\b", self.written):
             raise MisfitError
+        # "The name should be Ada" may as well ask for it to be typed.
+        holder = parts[0].target.scope if isinstance(parts[0], Shown) else None
+        if holder and is_among(holder.phrase, "fields"):
+            raise UnreadableError
         return parts[0]
 
     def ensure(self, parts: list[Cue]) -> Steps:
@@ -61,7 +65,7 @@ class Checks(Commands):
     def screenshot(self, parts: list[Target]) -> Steps:
         return [*(s.Scroll(target=part) for part in parts if part.kind != "page"), s.Screenshot()]
 
-    def stop(self, parts: list[Token]) -> Steps:
+    def stop(self, parts: list[Any]) -> Steps:
         if self.written.lower() == "exit" and re.search("(?i)full.?screen", self.sentence.text):
             return [s.Media("windowed")]
         marks = re.match(
@@ -79,7 +83,7 @@ class Checks(Commands):
             raise MisfitError
         if marks or named or re.search(r"(?i)\bstop it$", self.written):
             raise UnreadableError
-        reason = " ".join(parts).strip("\"'")
+        reason = " ".join(part for part in parts if isinstance(part, Token)).strip("\"'")
         if mentions(reason, "complaints") or mentions(reason, "bad_news"):
             return [s.Stop(reason)]
         if (

@@ -75,6 +75,10 @@ class Choices(Keys):
         plain = plain and not (holder.quoted or option.quoted)
         if joined and plain and self.is_name(option.label):
             raise MisfitError
+        if plain and self.written.endswith(f"{option.label} for {holder.phrase}"):
+            raise UnreadableError
+        if plain and is_among(holder.phrase, "abstractions"):
+            raise MisfitError
         return self.choose(parts)
 
     def sort(self, parts: list[Part]) -> Steps:
@@ -123,6 +127,9 @@ class Choices(Keys):
     def _as_switch(self, target: Target) -> Target:
         if target.label.lower().endswith(" off") and not target.quoted:
             raise MisfitError
+        # To "put some music on" is to play it.
+        if re.search(rf"(?i)\b(an?|some) {re.escape(target.phrase)}", self.written):
+            raise UnreadableError
         if target.kind == "dialog" and not target.quoted:
             return Target(target.phrase, target.phrase)
         content = target.kind in ("page", "item", "message", "table", "list")

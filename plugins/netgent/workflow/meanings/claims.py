@@ -15,6 +15,12 @@ from netgent.workflow.words import canonical, word_set
 _OF_PLAYERS = ("playing", "paused", "ended", "muted", "unmuted", "buffering", "fullscreen")
 
 
+def _is_on_air(target: Target) -> bool:
+    """That a programme "is on" says nothing of a switch."""
+    head = canonical(target.phrase)[-1:]
+    return head != ("video",) and not (word_set("played") | word_set("adverts")).isdisjoint(head)
+
+
 class Claims(Sights):
     def when(self, parts: list[Cue]) -> Cue:
         return parts[0]
@@ -91,16 +97,24 @@ class Claims(Sights):
             )
             medium = not target or (target == IT and plays) or target.kind == "player"
             of_page = target and target.kind == "page" and is_among(target.label, "played")
+            # Only media "is playing", whatever it is called.
             timed = target and status == "playing" and is_among(target.phrase, "of_time")
+            timed = timed or bool(re.search(r"(?i) (is|starts?|started) playing", self.written))
             medium = medium or bool(of_page or timed)
+            if target and target.label.lower().startswith("next"):
+                raise UnreadableError
             if not (medium or (target and is_among(target.noun, "played"))):
                 # "The meeting has started" is not known from a player.
                 raise MisfitError
             target = PLAYER
-        elif not target or (
-            status == "checked"
-            and re.search(r"(?i)\b(active|highlighted)\b", self.written)
-            and target.kind in ("button", "field")
+        elif (
+            not target
+            or (
+                status == "checked"
+                and re.search(r"(?i)\b(active|highlighted)\b", self.written)
+                and target.kind in ("button", "field")
+            )
+            or (status == "checked" and _is_on_air(target))
         ):
             raise UnreadableError
         elif status == "checked" and target.kind in ("page", "dialog", "form", "player"):

@@ -62,14 +62,19 @@ class Clicks(Travels):
         whole = re.match(rf"{re.escape(target.label)} [A-Z]\w+", target.phrase)
         if titled and whole and target.kind in ("page", "item", "player") and not target.quoted:
             return replace(target, label=whole[0], kind="", noun="")
-        of_verb = target.kind == "link" and is_verbal_word(target.label.lower())
-        if titled and (target.kind == "item" or of_verb) and not (target.quoted or target.scope):
+        of_verb = is_verbal_word(target.label.lower().split()[0])
+        named = (
+            (titled or of_verb)
+            if target.kind == "item"
+            else titled and of_verb and target.kind == "link"
+        )
+        if (named or target.phrase.endswith(" view")) and not (target.quoted or target.scope):
             return replace(target, label=target.phrase, kind="", noun="")
         return target
 
     def click(self, parts: list[Target]) -> Steps:
         target = parts[0]
-        if target.every:
+        if target.every or (target.kind == "dialog" and self.begins_with("click")):
             raise UnreadableError
         if target.kind == "page" and target.nth == 0 and self.is_name(target.phrase):
             return [s.Click(Target(target.phrase, target.phrase))]
@@ -100,6 +105,9 @@ class Clicks(Travels):
         return [s.Click(Target(text, text, quoted=True))]
 
     def each_click(self, parts: list[Part]) -> Steps:
+        # Once one is open, the list is gone.
+        if parts[0].value[0].kind in ("item", "") and " back" not in self.sentence.text.lower():
+            raise UnreadableError
         return [s.Click(target) for target in in_turn(parts[0].value)]
 
     def go(self, parts: list[Target]) -> Steps:
@@ -108,7 +116,10 @@ class Clicks(Travels):
         # "Switch to the second tab" may mean the browser's or the page's.
         counted = target.nth or not target.label or target.label.isdecimal()
         browsers = target.kind == "tab" and (counted or back) and not text.startswith("open")
-        address = re.search(r"\b(url|address|window)\b|url\d*\}", text) and target.kind != "dialog"
+        address = (
+            re.search(r"\b(url|address|window)\b|url\d*\}|\w:\w|(to|open) \w+\.[a-z]+$", text)
+            and target.kind != "dialog"
+        )
         another_site = re.search(r"\w (home ?page|web ?site|site)$", target.phrase.lower())
         if self.is_name(target.phrase):
             no_link = bool(another_site)
@@ -137,8 +148,6 @@ class Clicks(Travels):
 
     def find(self, parts: list[Target]) -> Steps:
         # To "find a bargain" is to search and judge.
-        if not (parts[0].kind or parts[0].quoted) and re.search(r"(?i) (an?|some) ", self.written):
-            raise UnreadableError
-        if re.search(rf"(?i){re.escape(self.written)},? (and|then) watch", self.sentence.text):
+        if parts[0].kind in ("", "item") and not re.search(r"""["']$| click""", self.sentence.text):
             raise UnreadableError
         return [s.Scroll(target=self.one_of(parts[0]))]

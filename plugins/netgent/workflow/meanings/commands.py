@@ -32,6 +32,8 @@ class Commands(Clicks):
             return [] if re.search(_GOING_ON, self.sentence.text) else [s.Click(control)]
         if verb == "close" and thing.kind == "field" and thing.phrase.lower().endswith(" box"):
             thing = replace(thing, kind="dialog")
+        if is_among(thing.phrase, "the_run"):
+            raise MisfitError
         if is_among(thing.phrase, "oneself"):
             thing = Target("microphone", "microphone")
         if f"{said} any ".lower() in self.written.lower():
@@ -97,7 +99,8 @@ class Commands(Clicks):
             noun = thing.label or thing.kind
             return s.Click(Target(f"{verb} {noun}", verb, noun=noun, scope=thing.scope))
         phrase = f"{verb} {thing.phrase}"
-        if particular or thing.scope or (self.is_name(thing.label) and self.sentence.cased):
+        marked = thing.kind == "item" and thing.label.lower().endswith("ed")
+        if particular or marked or thing.scope or self.is_shown(thing.label):
             return s.Click(Target(phrase, verb, scope=thing))
         return s.Click(Target(phrase, verb, noun=thing.phrase, place=thing.place))
 

@@ -26,7 +26,10 @@ def field_for(name: str) -> Target:
 
 def _as_field(target: Target) -> Target:
     target = without_owner(target)
-    if target.kind == "menu" or target.phrase.lower() == "current url":
+    if (
+        target.kind in ("menu", "button", "link", "icon", "image")
+        or target.phrase.lower() == "current url"
+    ):
         raise UnreadableError
     if target.kind in ("dialog", "form", "page") and not target.quoted:
         asked = target.kind == "dialog" or target.label.lower() == "search"
@@ -63,6 +66,9 @@ class Entries(Playing):
         return bare
 
     def typing(self, parts: list[s.Step]) -> Steps:
+        # In "Type Paris, France into the box", the comma is part of the text.
+        if any(isinstance(step, s.Type) and step.target == ANY_FIELD for step in parts[:-1]):
+            raise UnreadableError
         return parts
 
     def addition(self, parts: list[Part]) -> Part:
@@ -152,22 +158,15 @@ class Entries(Playing):
         text = parts[1].value
         # In "Type Lab Laptop 2", the number is not all of the text.
         coded = not re.search(r"[\"'`{]", self.written)
-        if (
-            "{{" in name
-            or is_among(name, "strong_verbs")
-            or name == "enter"
-            or (coded and not _names_a_field(name))
-        ):
+        if "{{" in name or name == "enter" or (coded and not _names_a_field(name)):
             raise MisfitError
-        if parts[1].role == "bare" and (text.islower() or _names_a_field(text)):
-            raise MisfitError
-        if self.written.endswith(text) and not (_names_a_field(name) or "{{" in text):
+        if coded and is_among(name.rpartition(" ")[2], "posted"):
             raise MisfitError
         # In "Type Bug report {{id}}", all of it is the text.
         about = _names_a_field(name) or set(canonical(name)) & set(canonical(text))
         if "{{" in text and self.written.startswith(name) and self.is_name(name) and not about:
             raise MisfitError
-        if not into.label and into.nth is None:
+        if not (into.label or into.place) and into.nth is None:
             into = replace(field_for(name), every=into.every, scope=into.scope)
         return s.Type(text, into)
 

@@ -51,16 +51,12 @@ class Extracts(Choices):
 
     def records(self, parts: list[Part]) -> s.Extract:
         (subject, most), fields = role("counted", parts), role("fields", parts)
-        whole = parts[0].role == "counted"
-        return s.Extract(
-            subject, most=most, fields=("text",) * (whole and "text" not in fields) + fields
-        )
+        return s.Extract(subject, most=most, fields=fields)
 
-    def by_item(self, parts: list[Part]) -> s.Extract:
-        return self.records(parts[::-1])
+    by_item = records
 
     def name(self, parts: list[Part]) -> Part:
-        if any(is_among(part.value, "formats") for part in parts):
+        if any(is_among(part.value.rpartition(".")[2], "formats") for part in parts):
             raise UnreadableError
         return Part("name", " ".join(part.value for part in parts).strip("{}"))
 
@@ -86,7 +82,7 @@ class Extracts(Choices):
             re.search(r"(?i)^(current |page )?url$|\burls$", read.subject.phrase) for read in reads
         ):
             raise UnreadableError
-        if any(read.subject.scope == IT for read in reads[1:]):
+        if any(read.subject.scope == IT or "'s " in self.written for read in reads[1:]):
             raise UnreadableError
         # What is read cannot set a parameter.
         if (name and reads[1:]) or re.search(r"(?i)\b(in|into|as|to) \{\{\S+$", self.written):

@@ -1,40 +1,76 @@
-"""Tells the name of a thing from words that only happen to stand where one could."""
+"""Tells the name of a thing from words that only happen to stand where one could.
+
+Without quotes, a name is a description, which has only nouns and adjectives, or a caption, as a
+control shows it. A caption may have small words too, so something must mark it as one: its capital,
+or an opening verb where a control is spoken of.
+"""
 
 import re
 from typing import Any
 
 from netgent.workflow.lexicon import lexicon
 from netgent.workflow.meanings.amounts import Amounts
-from netgent.workflow.meanings.building import Part, is_among, roles
+from netgent.workflow.meanings.building import Part, is_among
 from netgent.workflow.parser import MisfitError
 from netgent.workflow.tokens import Token
 from netgent.workflow.words import canonical
 
-_LONGEST_NAME, _LONGEST_DESCRIPTION, _LONGEST_OPENING = 6, 4, 3
-_MOST_SMALL_WORDS = 2
-_LONGEST_CAPTION = 9
+_LONGEST_DESCRIPTION, _LONGEST_CAPTION, _LONGEST_FRAMED = 4, 6, 9
+_CHORD = r"^(ctrl|cmd|alt|shift)($|\+)"
 _NAMED_AFTER = ("button", "link", "tab", "field", "option", "dropdown", "icon", "radio")
-
-
-def _has_structure(words: list[str]) -> bool:
-    """Whether plain words say more than what a thing is called: "the progress bar to the end"."""
-    kinds, particles = lexicon().meanings["kind"], lexicon().meanings["particle"]
-    for n, word in enumerate(words):
-        if is_among(word, "participles") and words != ["following"]:
-            return True
-        if is_among(word, "prepositions") and words[1:]:
-            opens = n == 0 and word not in ("up", "down")
-            dangles = n == len(words) - 1 and word not in particles
-            aims = (
-                word == "to" and words[n + 1 :] and is_verbal_word(words[n + 1]) and words[n + 2 :]
-            )
-            if opens or dangles or aims or word == "for" or (n and words[n - 1] in kinds):
-                return True
-    return False
 
 
 def is_verbal_word(word: str) -> bool:
     return word in lexicon().words["aim"] or word in lexicon().meanings["command"]
+
+
+def _is_control(word: str) -> bool:
+    return is_among(lexicon().meanings["kind"].get(word, ""), "named_controls")
+
+
+def _is_a_value(text: str) -> bool:
+    """An amount, a count, an address or a chord."""
+    tables, (opening, *rest) = lexicon().meanings, text.split()
+    counts = opening in tables["cardinal"] and rest[:1] != ["time"]
+    shapes = (
+        rf"\d ?({'|'.join(tables['unit'])})\b",
+        r"%|://|=| \+|\}\}th|^(number |no\.)\d",
+        _CHORD,
+    )
+    return counts or text in tables["ordinal"] or any(re.search(s, text.lower()) for s in shapes)
+
+
+def _describes(text: str) -> bool:
+    """Whether it has only nouns and adjectives. A set phrase counts as a noun."""
+    phrases = "|".join(lexicon().words["set_name"]).replace(" ", "[ -]")
+    words = re.sub(rf"\b({phrases})\b", "thing", text.lower()).split()
+    for before, word in zip(["", *words], words, strict=False):
+        phrasal = word != "to" and word in lexicon().meanings["particle"] and is_verbal_word(before)
+        others = ("logic", "prepositions", "participles", "strong_verbs")
+        if any(is_among(word, each) for each in others) and not phrasal:
+            return False
+        if before in ("icon", "button", "shows", "&") or re.match("(top|most|best)-", word):
+            return False
+    # In "the heading New Repository", the first word is no part of the name.
+    kind_first = re.match(r"(heading|button|link|tab|text|option) [A-Z]", text)
+    introduces = words[1:] and words[0] in lexicon().words["named"]
+    return len(words) <= _LONGEST_DESCRIPTION and not (kind_first or introduces)
+
+
+def _may_be_caption(text: str, longest: int) -> bool:
+    """No caption has a further clause, another control, or a place in it."""
+    _, *rest = words = text.split()
+    if len(words) > longest or (rest and is_among(words[-1], "dangling")) or text == "Click":
+        return False
+    sets = lexicon().sets
+    clauses = (*sets["not_in_captions"], *sets["strong_verbs"], *sets["participles"])
+    if any(word in clauses or (_is_control(word) and word[-1] != "s") for word in rest):
+        return False
+    onward = re.findall(r"(?i) (?:and|to) (\w+) \w", text)
+    placed = re.search(
+        r"(?i) (on|in|at|of|with|for|from|to) the\b| or (?-i:[A-Z])| .*/|(?<!do) not ", text
+    )
+    return not (placed or any(is_verbal_word(word.lower()) for word in onward))
 
 
 class Names(Amounts):
@@ -47,131 +83,78 @@ class Names(Amounts):
         """Whether it is written as a page would show it, and not as a description."""
         return text[:1].isupper() and not self.sentence.text.startswith(text)
 
-    def label(self, parts: list[Any]) -> Part:
-        text, words = self.written, self.written.lower().split()
-        unnamed = _LONGEST_OPENING if text[0].isupper() else _LONGEST_DESCRIPTION
-        amount = re.search(rf"%|\d ?({'|'.join(lexicon().meanings['unit'])})\b", text.lower())
-        verbs = (*lexicon().sets["strong_verbs"], *lexicon().sets["participles"])
-        acts = any(word in verbs for word in text.split()) or text == "Click"
-        counts = text in lexicon().meanings["cardinal"] or re.search(r"://|[a-z] \+ |=", text)
-        tables = lexicon().meanings
-        numbered = words[1:] and text.split()[0] in tables["cardinal"] and words[1] != "time"
-        if numbered or text in tables["ordinal"] or re.search(r"[a-z] (icon|button) [a-z]", text):
-            raise MisfitError
-        # In "the heading New Repository", the first word is no part of the name.
-        if re.match(r"(heading|button|link|tab|text|option|[a-z ]+ to) [A-Z]|.*\}\}th", text):
-            raise MisfitError
-        introduces = words[1:] and (
-            words[0] in lexicon().words["named"] or words[:2] == ["case", "of"]
-        )
-        if (
-            amount
-            or counts
-            or acts
-            or introduces
-            or len(words) > (_LONGEST_NAME if self.is_name(text) else unnamed)
-        ):
-            raise MisfitError
-        if not (self.is_name(text) and self.sentence.cased) and _has_structure(words):
-            raise MisfitError
-        if self._only_looks_like_a_name(text, words):
-            raise MisfitError
-        # "Terms and Conditions" and "Forgot your password" are names; "Play and relax" is not.
-        if is_among(words[-1], "joints") or re.search(r"(?i)(n't| not)$", text):
-            raise MisfitError
-        if len(roles("conjoined", parts)) > _MOST_SMALL_WORDS:
-            raise MisfitError
-        if not self.sentence.cased and {"the", "a", "an"} & set(words):
-            raise MisfitError
-        unsure = not text[0].isupper() or re.search(" (and|or|&) [a-z]", text)
-        loose = roles("conjoined", parts) and unsure
-        return Part("loose" if loose else "label", text)
+    def is_shown(self, text: str) -> bool:
+        return self.sentence.cased and self.is_name(text)
 
-    def _only_looks_like_a_name(self, text: str, words: list[str]) -> bool:
-        """Many give capitals to all their nouns: "the Channel with the Most Viewers"."""
-        placed = re.search(r" (on|in|at|of|with|for) the\b| the$| for .* and | shows ", text)
-        aim = re.search(r" to (\w+) \w", text) or re.search(r" and (\w+) the ", text)
-        if re.search(rf" (and|to) (?=\w+ the ){re.escape(text)}", self.sentence.text):
-            return is_verbal_word(words[0])
-        key = re.match(r"(?i)(ctrl|cmd|alt|shift)($|\+)", text)
-        if placed or key or (aim and is_verbal_word(aim[1].lower())):
-            return True
-        described = re.search(rf"(?i)\bthe {re.escape(text)}(?: (\w+))?", self.sentence.text)
-        kind = lexicon().meanings["kind"].get((described[1] or "").lower()) if described else "page"
-        if kind not in (None, "item") or (described and (described[1] or "").lower() == "row"):
+    def label(self, _: list[Any]) -> Part:
+        text = self.written
+        shown = self.is_shown(text)
+        if _is_a_value(text) or not (self._is_caption(text) if shown else _describes(text)):
+            raise MisfitError
+        return Part("label", text)
+
+    def _is_caption(self, text: str) -> bool:
+        # In "Open Clips and Play the newest", a capital begins the next action.
+        acts = re.search(rf" (and|to) (?=\w+ the ){re.escape(text)}", self.sentence.text)
+        if re.search(" and [a-z]", text) or (acts and is_verbal_word(text.split()[0].lower())):
             return False
-        second = re.search(r" and (\w+)", text)
-        judged = any(is_among(word, "judging") for word in words)
-        return judged or bool(second and is_verbal_word(second[1].lower()))
+        return self._stands_as_caption(text)
 
-    def titled(self, parts: list[Part]) -> Part:
-        if parts[0].role != "label" or not (self.written[0].isupper() and self.sentence.cased):
-            raise MisfitError
-        if (
-            self.written.split()[0].lower() in ("page", "screen", "pin", "urls")
-            or self._continues_a_name()
-        ):
-            raise MisfitError
-        return Part("name", self.written)
+    def _stands_as_caption(self, text: str) -> bool:
+        """After "the", with no word for a control, capitals are a habit: "the Newest Clip"."""
+        after = re.search(rf"(?i)\bthe (?:\w+ )?{re.escape(text)}(?: (\w+))?", self.sentence.text)
+        kind = after and lexicon().meanings["kind"].get((after[1] or "").lower(), "item")
+        if after and kind == "item" and (after[1] or "").lower() != "row":
+            verbs = map(is_verbal_word, re.findall(r" (?:and|to) (\w+)", text.lower()))
+            if any(verbs) or any(is_among(word, "judging") for word in text.split()):
+                return False
+        return _may_be_caption(text, _LONGEST_CAPTION)
 
-    def caption(self, words: list[Token]) -> Part:
+    def joint(self, _: list[Part]) -> Part:
+        """ "The Audio and Video page" is one page."""
+        if not re.search(rf"(?i){re.escape(self.written)} (page|screen|tab)\b", self.sentence.text):
+            raise MisfitError
+        return Part("label", self.written)
+
+    def caption(self, _: list[Any]) -> Part:
+        """As in "reject all" and "my stuff"."""
+        text = self.written.lower()
+        joins = {"and", "&", *lexicon().sets["participles"]} & {*text.split()}
+        if joins or _is_a_value(text) or not self._stands_as_caption(self.written):
+            raise MisfitError
+        return Part("caption", self.written)
+
+    def framed(self, words: list[Token]) -> Part:
         """Between "the" and "button", what begins with a capital is a name, whatever its words."""
-        framed = re.search(rf"\b[Tt]he {re.escape(self.written)} (\w+)", self.sentence.text)
-        kinds = lexicon().meanings["kind"]
-        timed = framed and framed[1].lower() == "button" and re.search(r"\d", self.written)
+        frame = re.search(rf"\b[Tt]he {re.escape(self.written)} (\w+)", self.sentence.text)
         if not (
-            framed and words[2:] and (timed or (self.sentence.cased and self.written[0].isupper()))
-        ):
+            frame and any(map(str.islower, words[1:])) and _is_control(frame[1].lower())
+        ) or frame[1].endswith("s"):
             raise MisfitError
-        if not is_among(kinds.get(framed[1], ""), "named_controls") or framed[1].endswith("s"):
-            raise MisfitError
-        if f"{words[-1]} {framed[1]}" in kinds:
-            raise MisfitError
-        inner = [word for word in words[1:] if word.islower()]
-        others = (*lexicon().sets["not_in_captions"], *lexicon().sets["strong_verbs"])
-        controls = (kinds.get(word, "") for word in inner if not word.endswith("s"))
-        if {*inner} & {*others} or any(is_among(kind, "named_controls") for kind in controls):
-            raise MisfitError
-        if not inner or words[_LONGEST_CAPTION:] or re.search(r" or [A-Z]|/", self.written):
+        timed = frame[1].lower() == "button" and re.search(r"\d", self.written)
+        marked = timed or (self.sentence.cased and self.written[0].isupper())
+        split = f"{words[-1]} {frame[1]}".lower() in lexicon().meanings["kind"]
+        if not marked or split or not _may_be_caption(self.written, _LONGEST_FRAMED):
             raise MisfitError
         return Part("name", self.written)
 
-    def sort_of(self, _: list[Token]) -> Part:
-        """In "the course Computer Networks", the first word says what it is."""
-        named = re.search(
-            rf"the {re.escape(self.written)}((?: [A-Z][a-z]+)+) ?(\w*)", self.sentence.text
-        )
-        kinds = lexicon().meanings["kind"]
-        if not (named and re.fullmatch("[a-z]+", self.written)):
+    def titled(self, _: list[Part]) -> Part:
+        if not (self.written[0].isupper() and self.sentence.cased) or self._continues_a_name():
             raise MisfitError
-        if self.written in kinds or named[2] in kinds or named[1].split()[-1].lower() in kinds:
+        if self.written.split()[0].lower() in ("page", "screen", "pin", "urls"):
             raise MisfitError
-        if self.written in lexicon().words["looks"] or is_among(self.written, "vague"):
-            raise MisfitError
-        return self.noun([])
+        return Part("name", self.written)
 
     def set_name(self, _: list[Token]) -> Part:
         return Part("label", self.written)
 
     def pledge(self, words: list[Token]) -> Part:
         """What a checkbox says may be a whole sentence: "I have read and agree to the terms"."""
-        if words[0] not in ("I", "This"):
-            raise MisfitError
-        return self.ticked(words)
-
-    def ticked(self, words: list[Token]) -> Part:
-        if not (words[1:] and self.sentence.cased and self.is_name(self.written)):
-            raise MisfitError
-        ticked = re.search(
-            rf"(?i)(tick|check|next to) {re.escape(self.written)}", self.sentence.text
-        )
         breaks = (*lexicon().sets["strong_verbs"], "then", "if", "unless", "submit", "continue")
-        if words[0] not in ("I", "This") and {"is", "are"} & {*words}:
-            raise MisfitError
         onward = re.search(r" and (?!agree|accept|understand|consent|[A-Z])", self.written)
-        if not ticked or any(word in breaks for word in words) or (onward and words[1] != "have"):
+        if any(word.lower() in breaks for word in words) or (onward and words[0] != "have"):
             raise MisfitError
-        return Part("name", self.written)
+        return Part("caption", self.written)
 
     def names(self, parts: list[Part]) -> Part:
         """ "Resume or Play" and "Username or email" need no word for their kind."""
@@ -200,6 +183,6 @@ class Names(Amounts):
 
     def _continues_a_name(self) -> bool:
         """ "Playback Speed" is no player called Speed."""
-        before = re.search(rf" ([A-Z]\w*) {re.escape(self.written)}", self.sentence.text)
+        before = re.search(rf"\b([A-Z]\w*) {re.escape(self.written)}", self.sentence.text)
         kind = lexicon().meanings["kind"].get(before[1].lower(), "") if before else ""
         return bool(kind) and self.written[0].isalpha() and kind not in _NAMED_AFTER

@@ -33,7 +33,7 @@ class Playing(Scrolls):
             raise MisfitError
         # With no word of a player, "Go to Start" and "Go to the bottom" are about the page.
         bare = re.fullmatch(r"(?i)\w+( \w+)? (the )?[a-z]+", self.written)
-        if re.search(r"(?i)\b(top|bottom)\b", self.written) or (
+        if re.search(r"(?i)\b(top|bottom|sound)\b", self.written) or (
             bare and not (self.begins_with("seeking") or self._names_a_bar())
         ):
             raise MisfitError
@@ -66,6 +66,8 @@ class Playing(Scrolls):
             return Part("fraction", where.value)
         if re.search("(?i)time|sec|_s}", where.value.times):
             return Part("seconds", where.value)
+        if re.search("(?i)frac", where.value.times):
+            return Part("fraction", where.value)
         if "slider" not in self.written.lower():
             raise UnreadableError
         return where
@@ -106,6 +108,8 @@ class Playing(Scrolls):
             return [s.Choose(Target(text, text, quoted=True), holder)]
         if target.kind != "slider" and (where.role in ("seconds", "from_end") or target.scope):
             raise UnreadableError
+        if target.kind == "slider" and is_among(target.label, "played"):
+            target = SEEK_BAR
         if target.kind not in ("", "slider"):
             target = replace(target, kind="slider")
         return [_slide(target, where)]
@@ -125,7 +129,7 @@ class Playing(Scrolls):
 
     def media(self, parts: list[Any]) -> Steps:
         # "My video" is the camera.
-        if re.match(r"(?i)(the|an?|it|this|that) |start (my|your) ", self.written):
+        if re.match(r"(?i)(the|an?|it|this|that) |start (my|your) |\w+ (an?|any) ", self.written):
             raise MisfitError
         command = meant("media", parts) or meant("transport", parts) or meant("screen", parts)
         if (
@@ -134,6 +138,11 @@ class Playing(Scrolls):
             and re.search(r"(?i)\bmic", self.sentence.text)
         ):
             return [s.Click(Target(f"{command} microphone", command, noun="microphone"))]
+        # In a call, "Start video" is the camera.
+        if re.search(
+            r"(Start|Stop) Video|(?i:(audio|mute|mic).* (start|stop) video)", self.sentence.text
+        ):
+            raise UnreadableError
         if (was := role("was", parts)) and was != _UNDONE.get(command):
             raise MisfitError
         return [s.Media(command)]

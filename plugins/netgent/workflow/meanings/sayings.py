@@ -11,6 +11,7 @@ from netgent.workflow.meanings.building import Part, is_among, meant, role, role
 from netgent.workflow.meanings.texts import Texts
 from netgent.workflow.parser import MisfitError, UnreadableError
 from netgent.workflow.tokens import Token
+from netgent.workflow.words import mentions
 
 
 def all_of(cues: list[Cue]) -> Cue:
@@ -62,12 +63,15 @@ class Sayings(Texts):
         text = next(iter(urls + roles("url", parts) + roles("literal", parts)), None)
         if text is None and how == "url_end" and "end" not in self.written.lower():
             raise MisfitError
+        # "Dates" and "parameters" say what sort of thing it has.
+        if text is None and re.fullmatch("[a-z]+s", role("bare", parts, "")):
+            raise MisfitError
         text = text or role("bare", parts, "")
         if role("url", parts):
             # An address that was written without its scheme or "www" may have either.
             text = text if "://" in self.written else text.partition("://")[2] or text
         text = text.replace("...", "*")
-        if not text.strip("*") or re.search(r"[\\^$]", text):
+        if not text.strip("*") or re.search(r"[\\^$<>]|something|xxx", text):
             raise UnreadableError
         if "*" in text.strip("*"):
             return signed(all_of([Says(each, "url") for each in text.split("*") if each]), parts)
@@ -83,15 +87,20 @@ class Sayings(Texts):
         starts = meant("match", parts) == "url_start"
         return signed(Says(parts[-1].value, "title_start" if starts else "title"), parts)
 
+    def in_title(self, parts: list[Any]) -> Cue:
+        return signed(Says(role("literal", parts), "title"), parts)
+
     def holds(self, parts: list[Any]) -> Cue:
         text, holder = role("literal", parts, role("figure", parts)), parts[0]
         if role("figure", parts) and holder.kind in ("page", "item", "list", "table"):
             raise MisfitError
         # With no article, it is the site's name.
         site = not (holder.kind or holder.quoted or re.match(r"(?i)(the|an?) ", self.written))
-        site = site and bool(re.search(r"(?i) (says|shows|displays|reads) ", self.written))
+        site = site and bool(re.search(r"(?i) (says|shows|displays|reads|offers) ", self.written))
         if site or holder.kind in ("page", "message", "text"):
             return signed(Says(text), parts)
+        if holder.kind == "link" and text.startswith(("/", "http")):
+            return signed(Says(text, "url"), parts)
         if holder.kind in ("heading", "button", "link") and not holder.label:
             return signed(Shown(replace(holder, phrase=text, label=text, quoted=True)), parts)
         return signed(Shown(Target(text, text, "text", quoted=True, scope=holder)), parts)
@@ -112,8 +121,6 @@ class Sayings(Texts):
             raise MisfitError
         # A download or a stream is not known by what a page says, nor what "can be" done.
         of_media = is_among(parts[0].noun, "played") and parts[-1].lower() == "live"
-        if of_media or re.search(
-            r"(?i)\b(browser|download|pdf|can|may|might|will|must|needs?|has to)\b", self.written
-        ):
+        if of_media or mentions(self.written, "unreported"):
             raise MisfitError
         return Reported(parts[-1].lower())

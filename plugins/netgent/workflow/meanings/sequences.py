@@ -45,6 +45,9 @@ class Sequences(Acts):
         for part in parts:
             steps += self._like(steps[-1:], part.value) if isinstance(part, Part) else part
         match steps[-2:]:
+            case [s.Stop(), last] if not isinstance(last, s.Stop | s.Avoid):
+                # Nothing is done after the end, so this "stop" or "exit" is something else.
+                raise UnreadableError
             case [s.Media(), s.Repeat((s.Media(), *_))] | [_, s.Repeat((s.Wait(),))]:
                 # What is repeated may be both.
                 raise UnreadableError

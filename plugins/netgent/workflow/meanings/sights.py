@@ -16,11 +16,26 @@ from netgent.workflow.steps import Amount
 PLAYER = Target("player", kind="player")
 
 
+def _is_typed_into(label: str) -> bool:
+    return any(
+        is_among(word, each) for word in label.split() for each in ("fields", "posted", "typed")
+    )
+
+
+def _is_definite(place: Target) -> bool:
+    """Whether a page can be searched for it: "the sidebar" and "Sports", but not "editing"."""
+    known = place.kind or place.quoted or _is_place(place) or not place.label.islower()
+    return bool(known or is_among(place.label, "posted")) and place.nth != 0
+
+
 def _shown(target: Target) -> Cue:
     if target.selector:
         return Selected(target.selector)
     target = without_owner(target)
-    if target.unlike or (target.kind == "text" and target.label in ("", "heading", "button")):
+    nameless = target.label in ("", "heading", "button")
+    if target.unlike or (target.kind in ("text", "icon") and nameless):
+        raise UnreadableError
+    if target.scope and not _is_definite(target.scope):
         raise UnreadableError
     words = target.label.lower().split()
     if words and not target.quoted:
@@ -33,7 +48,7 @@ def _shown(target: Target) -> Cue:
         tails = (*lexicon().words["gone"], "open", "again")
         stray = stray or (len(words) > 1 and (words[-1] in tails or words[0] == "gone"))
         stray = stray or (target.label.islower() and " to " in target.label)
-        if (cut and "shows" in words) or (not target.kind and (stray or cut or words[0] == "i")):
+        if not target.kind and (stray or cut or words[0] == "i"):
             raise MisfitError
         if target.kind == "page" and any(is_among(word, "of_the_browser") for word in words):
             raise UnreadableError
@@ -57,12 +72,24 @@ def _shown(target: Target) -> Cue:
     last = target.phrase.rpartition(" ")[2].lower() if not target.scope else ""
     if last == "window" and target.kind == "page":
         return Either((Shown(replace(target, kind="dialog")), Shown(target)))
-    if last == "timeline" or (last == "bar" and target.kind == "field" and "search" not in words):
-        target = replace(target, kind="list" if last == "timeline" else "section")
+    if last == "timeline" and target.kind:
+        target = replace(target, kind="", label=target.phrase)
+    # A box or bar may be any part of a page.
+    if (
+        last in ("box", "bar")
+        and target.kind == "field"
+        and words
+        and not _is_typed_into(target.label)
+    ):
+        target = replace(target, kind="")
     if target.kind == "page" and target.nth is not None and not target.label:
         raise UnreadableError
     asks = target.kind == "field" and (target.label.endswith("?") or "box say" in target.phrase)
-    if target.quoted and (target.kind in ("", "text", "message") or asks) and not target.scope:
+    if (
+        target.quoted
+        and (target.kind in ("", "text", "message") or asks or " column" in target.phrase)
+        and not target.scope
+    ):
         texts = tuple(Says(text) for text in dict.fromkeys((target.label, *target.others)))
         return Either(texts) if texts[1:] else texts[0]
     if not (target.kind or target.scope) and (
@@ -129,10 +156,13 @@ class Sights(Sayings):
 
     def shown(self, parts: list[Any]) -> Cue:
         (targets, cues), scope = role("things", parts), first(Target, parts)
+        if re.search(r"(?i) (says|reads) (no )?\w", self.written):
+            raise MisfitError
         named = all(t.kind or t.quoted or _is_place(t) or self.is_name(t.label) for t in targets)
         if re.match(r"(?i)(at|on|in) (?!the |an? |least )", self.written) and not named:
             raise MisfitError
-        if role("place", parts) == "end":
+        # That one is there does not tell that all are.
+        if role("place", parts) == "end" or re.match(r"(?i)(all|both) (?!.* and )", self.written):
             raise UnreadableError
         # To be on a tab is more than to see it.
         if [t.kind for t in targets] == ["tab"] and re.search(
@@ -145,7 +175,9 @@ class Sights(Sayings):
             raise UnreadableError
         if scope and is_among(scope.phrase, "abstractions"):
             raise MisfitError
-        if scope and scope.phrase.lower().endswith((" view", "full screen")):
+        if scope and (
+            scope.phrase.lower().endswith((" view", "full screen")) or not _is_definite(scope)
+        ):
             raise UnreadableError
         if scope and is_among(scope.phrase, "collections") and scope.kind != "list":
             scope = None

@@ -95,6 +95,8 @@ class Targets(Things):
 
     def plain_target(self, parts: list[Any]) -> Target:
         thing, *scopes = (part for part in parts if isinstance(part, Target))
+        if re.fullmatch(r"(?i)that \w+", self.written) and thing.kind not in ("dialog", "page"):
+            return IT
         if re.match(r"(?i)(its|their) ", self.written) and not scopes:
             return replace(thing, scope=IT, place=role("place", parts, ""))
         owned = re.match(r"(My|Your|Our) [^\"']*$", self.written) and self.is_name(self.written)
@@ -114,7 +116,7 @@ class Targets(Things):
             return replace(thing, nth=thing.nth * (-1 if side in ("right", "bottom", "end") else 1))
         if scopes:
             return self._within(replace(thing, place=role("place", parts, "")), scopes[0])
-        return replace(thing, place=role("place", parts, ""))
+        return replace(thing, place=role("place", parts, thing.place))
 
     def _within(self, thing: Target, scope: Target) -> Target:
         if scope.scope and scope.noun == "row" and not scope.label and scope.nth is None:
@@ -142,7 +144,8 @@ class Targets(Things):
         about = joint == "for" and (thing.kind == "page" or thing.noun.endswith("results"))
         if about and not (named or scope.quoted):
             return thing
-        if joint in ("for", "by") and not (named or scope.quoted):
+        timed = re.search(r"(?i)\{\w*(duration|time|sec|min)", scope.phrase)
+        if joint in ("for", "by") and (timed or not (named or scope.quoted)):
             raise MisfitError
         if not self._is_a_place(thing, scope):
             raise MisfitError
@@ -165,7 +168,12 @@ class Targets(Things):
         """ "In the sidebar" and "under Sports" are; "in 480p" and "in new tabs" are not."""
         if scope.quoted or "{{" in scope.phrase or scope == IT:
             return True
-        if scope.nth == 0 or (scope.kind == "tab" and scope.label.lower().startswith("new")):
+        some = re.search(rf"(?i) of an? {re.escape(scope.phrase)}", self.written)
+        if (
+            scope.nth == 0
+            or some
+            or (scope.kind == "tab" and scope.label.lower().startswith("new"))
+        ):
             return False
         article = re.search(
             rf"(?i)\b(the|this|that|my|your) {re.escape(scope.phrase)}", self.written
@@ -191,12 +199,10 @@ class Targets(Things):
         if joined and named and thing.label and not (thing.kind or thing.quoted):
             label = self._without_looks(joined[1], scope.kind)
             return replace(scope, phrase=joined[0], label=label, nth=thing.nth)
-        listing = is_among(thing.phrase, "collections") or (
-            thing.kind == "list" and "'s" in thing.label
-        )
+        listing = is_among(thing.phrase.rpartition(" ")[2], "collections")
         if scope == IT and joint == "for":
             return thing
-        if joint == "of" and listing and scope.phrase.endswith("s"):
+        if joint == "of" and listing and re.search(r"(?i) of (?!the ).*s$", self.written):
             return replace(scope, every=True)
         plain = thing.nth is None and not thing.label and scope.nth is None
         by_name = thing.kind in ("button", "link") and self.is_name(scope.phrase) and joint == "of"
@@ -260,11 +266,6 @@ class Targets(Things):
         if len(parts) > 1 and re.search(rf"(?i) but (the )?{re.escape(last.phrase)}", self.written):
             raise MisfitError
         if re.fullmatch(r"[A-Z\d][\w ]* & [A-Z][\w ]*", self.written) and parts[1:]:
-            raise MisfitError
-        # "The Schedule & Replays page" is one page.
-        one_place = last.kind in ("page", "tab", "section") and last.label and not last.quoted
-        close = re.search(rf"(?i)(and|&) {re.escape(last.phrase)}(?<!s)$", self.written)
-        if one_place and close and parts[1:] and not (parts[-2].kind or parts[-2].quoted):
             raise MisfitError
         shared = [
             replace(

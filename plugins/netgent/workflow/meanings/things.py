@@ -7,18 +7,11 @@ from msgspec.structs import replace
 
 from netgent.workflow.cues import Target
 from netgent.workflow.lexicon import lexicon
-from netgent.workflow.meanings.building import Part, is_among, role
+from netgent.workflow.meanings.building import Part, is_among, role, roles
 from netgent.workflow.meanings.names import Names, is_verbal_word
 from netgent.workflow.parser import MisfitError, UnreadableError
 from netgent.workflow.tokens import Token
 from netgent.workflow.values import fill
-
-
-def _may_name(words: str, kind: str) -> bool:
-    """Before the word for a control, "accept all" and "email or phone" are names."""
-    describes = re.search(r" (and|the|an?|your|my|this)\b", words)
-    thing = words.split()[0] in lexicon().meanings["kind"]
-    return kind not in ("item", "page", "list", "section") and not (describes or thing)
 
 
 class Things(Names):
@@ -32,16 +25,13 @@ class Things(Names):
         return Part("nth", int(parts[0].meaning or re.sub(r"\D", "", parts[0])))
 
     def thing(self, parts: list[Part]) -> Target:
-        literals = [part.value for part in parts if part.role == "literal"]
+        literals = roles("literal", parts)
         word, nth = role("kind", parts), role("nth", parts)
-        labels = [part.value for part in parts if part.role in ("label", "loose")]
+        labels = roles("label", parts)
         kind = word.meaning if word else ""
-        kind = "item" if nth is not None and word and word.lower() == "listing" else kind
-        if role("loose", parts) and not (parts[-1].role == "kind" and _may_name(labels[0], kind)):
+        if role("caption", parts) and word and not is_among(kind, "named_controls"):
             raise MisfitError
         if word and word.lower() == "one" and labels and labels[0].lower() != "top":
-            raise MisfitError
-        if kind in ("menu", "section", "list") and re.search(" (in|on)$", "".join(labels)):
             raise MisfitError
         # "The logo to get home" has a purpose, and "the link to Help" a name.
         aim = self.written.removeprefix(f"{word} to ").partition(" ")[0] if word else ""
@@ -50,14 +40,14 @@ class Things(Names):
             raise MisfitError
         if self.written.lower() in lexicon().words["address_bar"] and kind == "field":
             raise MisfitError
-        name = literals[0] if literals else role("name", parts)
-        if nth is not None and re.search(r" (with|without|and|that) ", "".join(labels)):
-            raise MisfitError
+        name = literals[0] if literals else role("name", parts, role("caption", parts))
         if not (word or labels or name is not None) or not all(map(str.strip, literals)):
             raise MisfitError
         if kind == "item" and role("name", parts, "").isdecimal():
             return Target(self.written, self.written, nth=nth)
         if name is None and labels[1:]:
+            if kind in ("form", "page") and not self.is_name(labels[1]):
+                raise MisfitError
             labels = [" ".join(labels)] if kind in ("dialog", "message", "form", "page") else labels
             name = labels.pop() if labels[1:] else None
         described = labels[0] if labels else ""
@@ -65,11 +55,12 @@ class Things(Names):
         if word == "match" and described.endswith("s"):
             raise MisfitError
         counts = described.lower() in lexicon().meanings["cardinal"] or described == "1"
-        if kind == "item" and counts:
+        if kind == "item" and (counts or described.startswith("next ")):
             raise MisfitError
         if word and word.endswith("s") and re.search(r"(^| )\d+$", described):
             raise MisfitError
-        if not word and re.search(r"\b[a-z]{2,}[^e]ed$", described) and not described[0].isupper():
+        predicate = re.search(r"\b[a-z]{3,}(ed|ing)$", described)
+        if predicate and not (word or described[0].isupper() or is_among(predicate[0], "in_ing")):
             raise MisfitError
         # In "Watch this page", the last word is part of the name.
         last = described.rpartition(" ")[2]
@@ -86,14 +77,24 @@ class Things(Names):
             and is_among(described or "site", "owners")
         ):
             described = word.lower()
-        if word and word.lower() == "header" and described and not is_among(described, "owners"):
+        if (
+            word
+            and word.lower() == "header"
+            and (name or not is_among(described or "site", "owners"))
+        ):
             kind = "heading"
         described = self._without_looks(described, kind) if name is None else described
+        described = described.removesuffix("'s")
         noun = role("noun", parts, "") or (word.lower() if kind in ("item", "message") else "")
         if name is not None and described:
             noun = f"{described} {noun}".strip()
-        if kind in ("item", "option") and described.lower() in ("top", "bottom") and nth is None:
-            described, nth = "", 1 if described.lower() == "top" else -1
+        end, _, rest = described.lower().partition(" ")
+        listed = not rest if kind in ("item", "option") else not kind and rest.isalpha()
+        if listed and end in ("top", "bottom") and nth is None and not self.is_shown(described):
+            described, nth = rest, 1 if end == "top" else -1
+        place = ""
+        if kind == "field" and described.lower() in lexicon().meanings["place"]:
+            described, place = "", lexicon().meanings["place"][described.lower()]
         alternatives = re.split(" or | / ", described) if name is None else []
         return Target(
             others=tuple(alternatives if alternatives[1:] else literals[1:]),
@@ -103,15 +104,19 @@ class Things(Names):
             noun=noun,
             quoted=bool(literals),
             nth=nth,
+            place=place,
         )
 
     def _without_looks(self, described: str, kind: str) -> str:
         """Colours and sizes cannot be checked, and are no part of a name."""
         words = described.split()
         # "The red shirt" is told by its colour.
-        coloured = words and is_among(words[0], "hues") and described[-2:].lower() != " x"
+        coloured = words and is_among(words[0], "hues") and not re.search(r" [A-Z]| x$", described)
         content = kind in ("", "item") and self.sentence.cased and described[:1].islower()
-        if coloured and (content or kind == "option"):
+        bare = not (
+            kind or re.search(rf"(?i)\b(the|an?) {re.escape(described)}", self.sentence.text)
+        )
+        if bare or (coloured and (content or kind == "option")):
             return described
         loosely = kind in ("button", "icon") or not self.sentence.cased or described.endswith(" X")
         while words and (

@@ -23,7 +23,7 @@ class Travels(Extracts):
         if re.search(r"(url|address) (field|box).*\bclick ", self.sentence.text.lower()):
             raise MisfitError
         into_a_form = (
-            self.begins_with("type") and text.endswith("}}") and not ("/" in text or in_bar)
+            self.begins_with("type") and re.search(r" (\{\{[\w-]+\}\}|/\S*)$", text) and not in_bar
         )
         if into_a_form or any(is_among(word, "verbs") for word in site):
             raise MisfitError
