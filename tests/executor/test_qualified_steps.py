@@ -124,3 +124,11 @@ def test_a_parameter_with_no_field_named_goes_where_the_cursor_is(project, focus
     report = project.steps("Type {{status}}", "Click Save", status="Hi").synthesize()
     assert report.outcome == outcome
     assert [post["thought"] for post in project.site.posts("/save")[:1]] == ["Hi"] * bool(focus)
+
+
+@pytest.mark.slow
+def test_a_run_may_leave_for_the_blank_page(project):
+    project.site.pages["/"] = note("Save", "/save")
+    project.steps("Click Save", "Go to about:blank", "Wait 1 second").made()
+    assert project.replay().ok
+    assert project.steps("Go to about:blank", "Click Save").synthesize().outcome == "drifted"

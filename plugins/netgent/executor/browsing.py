@@ -17,7 +17,7 @@ _GROWING_S = 3.0
 
 def go(run: Run, url: str) -> None:
     address = urljoin(run.sight.page.url, url)
-    if not is_web_address(address):
+    if not (is_web_address(address) or address == s.BLANK_PAGE):
         raise RunEnded(Outcome.FAILED, f'"{url}" is no web address. Begin it with https://')
     travel(run, "go", address)
 
@@ -36,7 +36,7 @@ def travel(run: Run, way: str, url: str = "") -> None:
         run.check_document()
         raise RunEnded(Outcome.UNREACHABLE, f"{url or 'the page'} could not be reached: {problem}.")
     page = next((sight for sight in run.looks(alone=True) if sight.parsed), run.sight).page
-    if way in ("back", "forward") and (page.url == was.url or page.url == "about:blank"):
+    if way in ("back", "forward") and (page.url == was.url or page.url == s.BLANK_PAGE):
         raise RunEnded(Outcome.FAILED, f"there is no page to go {way} to.")
     if run.on_error_page:
         run.until_quiet()

@@ -3,7 +3,7 @@
 import re
 
 from netgent.importing.draft import Draft
-from netgent.workflow.asides import QUOTED
+from netgent.workflow.quoting import QUOTED
 from netgent.workflow.reading import read_sentence
 from netgent.workflow.steps import Goal, Type
 from netgent.workflow.values import PLACEHOLDER, find_all

@@ -4,15 +4,12 @@ import re
 from functools import cache
 
 from netgent.workflow.lexicon import lexicon
+from netgent.workflow.quoting import QUOTED, outside_quotes
+from netgent.workflow.tokens import Sentence
 
-QUOTED = r"""(?<!\w)(?:"[^"]*"|`[^`]*`|'.{0,300}?'(?!\w))"""
-_ASIDE = re.compile(
-    rf"({QUOTED})|(?:^|(?<!\s)\s+)(?:\(([^()]*)\)|\[([A-Z][a-z][^][]*|[a-z]+[ :][^][]*)\])"
-)
-_WRAPPED = re.compile(rf"({QUOTED})|<(https?://[^\s<>]+)>|(?<=sleep|.wait)\(([\d.]+)\)")
-_UNBRACKETED = re.compile(
-    rf"({QUOTED})|(?i: / (find|use|look for) .*|(?<=page) (find|use) .* (for|as) (the )?trigger$)"
-)
+_ASIDE = r"(?:^|(?<!\s)\s+)(?:\(([^()]*)\)|\[([A-Z][a-z][^][]*|[a-z]+[ :][^][]*)\])"
+_WRAPPED = r"<(https?://[^\s<>]+)>|(?<=sleep|.wait)\(([\d.]+)\)"
+_UNBRACKETED = r"(?i: / (find|use|look for) .*|(?<=page) (find|use) .* (for|as) (the )?trigger$)"
 _UNREAD = " ()"
 """No rule reads this, so the sentence is left open."""
 _PARTICULAR = re.compile(rf"{QUOTED}|\{{\{{|https?:|\w\.\w\w+/|\w\.(com|org|net|tv)\b|(^|\s)/\w")
@@ -35,12 +32,10 @@ def _begins(name: str, text: str) -> bool:
 
 def without_hints(sentence: str, *, of_cue: bool = False) -> str:
     """Drops the asides in brackets that only advise. The others join the sentence, to be read."""
-    text = _WRAPPED.sub(lambda found: found[1] or f" {found[2] or found[3]}", sentence)
+    text = outside_quotes(_WRAPPED, r" \1\2", sentence)
 
     def kept(found: re.Match[str]) -> str:
-        if found[1]:
-            return found[1]
-        aside, before = (found[2] or found[3] or "").strip(), text[: found.start()]
+        aside, before = (found[1] or found[2] or "").strip(), text[: found.start()]
         if _ends_a_name(aside, before) or re.fullmatch(_any_of("click"), before.lower()):
             return f" ({aside})"
         # Nothing narrows down an address, and a `when` may tell how its page was come to.
@@ -52,8 +47,8 @@ def without_hints(sentence: str, *, of_cue: bool = False) -> str:
             _UNREAD if not (meant or of_cue) and "://" in aside and "://" not in before else meant
         )
 
-    text = _ASIDE.sub(kept, text).strip()
-    return _UNBRACKETED.sub(lambda found: found[1] or "", text) if of_cue else text
+    text = outside_quotes(_ASIDE, kept, text).strip()
+    return outside_quotes(_UNBRACKETED, "", text) if of_cue else text
 
 
 def _decides(text: str) -> bool:
@@ -141,7 +136,8 @@ def _is_about_detecting(text: str) -> bool:
 def is_remark(sentence: str) -> bool:
     """Whether a sentence that no rule reads only explains: "It stays grey until one has typed"."""
     text = sentence.lower()
-    particular = _PARTICULAR.search(sentence) or re.search(r" [A-Z]", sentence)
+    names = Sentence(sentence).cased and re.search(r" [A-Z]", sentence)
+    particular = _PARTICULAR.search(sentence) or names
     orders = any(_has(name, text) for name in ("strong_verbs", "demanding", "counting_one", "so"))
     of_page = _begins("states", text) and _has("traits", text)
     tells = _begins("pronouns", text) or of_page or _has("markup", text)

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-from netgent.workflow.asides import QUOTED, without_hints
+from netgent.workflow.asides import without_hints
+from netgent.workflow.quoting import QUOTED, outside_quotes
 from netgent.workflow.values import PLACEHOLDER
 
 _MARKER = r"(?:\[\d+\]|\(\d+\)|(?i:step) \d+(?:[.:)]| [-\u2013—])|\d{1,3}[.)](?=\s))"
@@ -39,13 +40,13 @@ def _unfold(text: str) -> str:
 
     def restore(found: re.Match[str]) -> str:
         nonlocal expected
-        if found[1] or int(found[2]) != expected:
+        if int(found[1]) != expected:
             return found[0]
         expected += 1
-        return f"\n{found[2]}. "
+        return f"\n{found[1]}. "
 
     numbered = re.match(r"\s*1\.\s", text)
-    return re.sub(rf"({QUOTED})|\s(\d{{1,3}})\.\s(?!\d)", restore, text) if numbered else text
+    return outside_quotes(r"\s(\d{1,3})\.\s(?!\d)", restore, text) if numbered else text
 
 
 def _unwrap(text: str) -> str:

@@ -21,6 +21,11 @@ from netgent.workflow.words import canonical, mentions
 MOST_WORDS = 80
 """Parsing takes cubic time at worst, so a longer sentence is left open."""
 NO_CONDITION = All(())
+_CANNOT_TAKE: dict[type, tuple[str, ...]] = {
+    s.Tick: ("link", "item"),
+    s.Slide: ("icon",),
+    s.Choose: ("field",),
+}
 
 
 def _parse(text: str, start: str, params: Mapping[str, str]) -> Any:
@@ -60,11 +65,8 @@ def subject_of(value: object) -> Target | None:
 def _fitted(step: s.Step, subject: Target | None) -> s.Step:
     """After typing, to "confirm it" is to send the form."""
     target = s.target_of(step)
-    if isinstance(step, s.Tick) and target == IT and subject and subject.kind in ("link", "item"):
-        raise UnreadableError
-    if isinstance(step, s.Slide) and target == IT and subject and subject.kind == "icon":
-        raise UnreadableError
-    if isinstance(step, s.Choose) and step.option == IT and subject and subject.kind == "field":
+    acted_on = step.option if isinstance(step, s.Choose) else target
+    if acted_on == IT and subject and subject.kind in _CANNOT_TAKE.get(type(step), ()):
         raise UnreadableError
     # After "Preview the changes", "them" is the changes.
     done_to = subject and subject.noun and is_command(subject)

@@ -8,10 +8,10 @@ from netgent.workflow import steps as s
 from netgent.workflow.cues import Target
 from netgent.workflow.values import find_all, rewrite
 
-Steps = tuple[s.Step, ...]
+Body = tuple[s.Step, ...]
 
 
-def with_repeats(steps: Steps, sentence: str, earlier: Sequence[Steps]) -> Steps:
+def with_repeats(steps: Body, sentence: str, earlier: Sequence[Body]) -> Body:
     """`earlier` has each sentence before this one. Numbers that do not fit them leave it open."""
 
     def loop(again: s.Again) -> s.Step:
@@ -25,7 +25,7 @@ def with_repeats(steps: Steps, sentence: str, earlier: Sequence[Steps]) -> Steps
     return rewrite(s.Again, loop, steps)
 
 
-def with_prohibitions(sentences: Sequence[tuple[str, Steps]]) -> list[Steps]:
+def with_prohibitions(sentences: Sequence[tuple[str, Body]]) -> list[Body]:
     """What one sentence forbids, no other may choose, and a model is told of it."""
     forbidding = [text for text, steps in sentences if any(find_all(s.Avoid, steps))]
     names = [name for _, steps in sentences for a in find_all(s.Avoid, steps) for name in a.names]
@@ -43,7 +43,7 @@ def with_prohibitions(sentences: Sequence[tuple[str, Steps]]) -> list[Steps]:
         chooses = isinstance(step, s.Click | s.Choose | s.Answer | s.Tick)
         return rewrite(Target, unlike, step) if chooses else step
 
-    def heeded(steps: Steps) -> Steps:
+    def heeded(steps: Body) -> Body:
         return tuple(heeding(step) for step in steps if not isinstance(step, s.Avoid))
 
     return [heeded(steps) if forbidding else steps for _, steps in sentences]

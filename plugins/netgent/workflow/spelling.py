@@ -4,18 +4,15 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from netgent.workflow.asides import QUOTED
 from netgent.workflow.lexicon import lexicon
+from netgent.workflow.quoting import outside_quotes
 
-_WORD = re.compile(rf"({QUOTED})|(?<![^\s(])[A-Za-z]+/?(?![^\s,;:)?!])")
+_WORD = r"(?<![^\s(])[A-Za-z]+/?(?![^\s,;:)?!])"
+_DOUBLED = r"\b((?i:the|to|for|on|an?)) \1\b"
 _STATE = "not|gone|already|still|on|off|there|shown|visible|paused|muted|playing|asking|stuck"
-_CONTRACTED = rf"\b(?:(it)'?s(?= (?:{_STATE}|open|an?|the)\b)|(\w+)'s(?= (?:{_STATE})\b))"
-_IS = re.compile(rf"({QUOTED})|(?i:{_CONTRACTED})")
-_DOUBLED = re.compile(rf"({QUOTED})|\b((?i:the|to|for|on|an?)) \2\b")
-_ACTOR = "(?:the )?(?:user|agent|bot|script)"
-_TOLD = re.compile(
-    rf"({QUOTED})|(?:(?<=user )|(?<=gent )|(?<=bot )|(?<=ript )|(?<=and )|(?<=then ))[a-z]+s\b"
-)
+_CONTRACTED = rf"(?i:\b(?:(it)'?s(?= (?:{_STATE}|open|an?|the)\b)|(\w+)'s(?= (?:{_STATE})\b)))"
+_TOLD = r"(?i)(the )?(user|agent|bot|script) \w+s\b"
+_TOLD_VERB = r"(?:(?<=user )|(?<=gent )|(?<=bot )|(?<=ript )|(?<=and )|(?<=then ))[a-z]+s\b"
 _SHORTEST_WITH_A_GAP = 5
 
 
@@ -38,17 +35,17 @@ def _corrections() -> dict[str, str]:
 
 def respelt(text: str) -> str:
     def mend(found: re.Match[str]) -> str:
-        if found[1] or not (word := _corrections().get(found[0].lower())):
+        if not (word := _corrections().get(found[0].lower())):
             return found[0]
         return word.capitalize() if found[0][0].isupper() else word
 
-    text = _DOUBLED.sub(lambda at: at[1] or at[2], text)
-    text = _IS.sub(lambda at: at[1] or f"{at[2] or at[3]} is", _WORD.sub(mend, text))
-    return _TOLD.sub(_as_order, text) if re.match(rf"(?i){_ACTOR} \w+s\b", text) else text
+    text = outside_quotes(_WORD, mend, outside_quotes(_DOUBLED, r"\1", text))
+    text = outside_quotes(_CONTRACTED, r"\1\2 is", text)
+    return outside_quotes(_TOLD_VERB, _as_order, text) if re.match(_TOLD, text) else text
 
 
 def _as_order(found: re.Match[str]) -> str:
     """ "The user opens" says what "open" does."""
     verbs = lexicon().words["aim"] + lexicon().sets["after_a_test"]
     stems = (found[0].removesuffix(ending) for ending in ("s", "es"))
-    return found[1] or next((stem for stem in stems if stem in verbs), found[0])
+    return next((stem for stem in stems if stem in verbs), found[0])

@@ -7,6 +7,9 @@ from msgspec.structs import replace
 
 from netgent.workflow.cues import Cue, Tagged, Target
 
+BLANK_PAGE = "about:blank"
+"""The one address off the web that a step may go to. It ends a site's traffic."""
+
 
 class Amount(Struct, frozen=True, omit_defaults=True):
     """`value`, times a parameter if one is named."""

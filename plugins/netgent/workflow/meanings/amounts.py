@@ -60,7 +60,7 @@ class Amounts(Builder):
     def between(self, parts: list[Any]) -> Part:
         least, most = (part for part in parts if isinstance(part, Amount))
         units = [float(part.meaning) for part in parts if isinstance(part, Token)]
-        if not re.search(r"(?i)between | to |\d ?- ?\d", self.written):
+        if not re.search(r"(?i)between | to | or |\d ?- ?\d", self.written):
             raise MisfitError
         low_s, high_s = least.value * units[0], most.value * units[-1]
         if not 0 <= low_s < high_s or {least.times, most.times} != {"1"}:

@@ -182,6 +182,11 @@ class Playing(Scrolls):
             raise MisfitError
         return parts[1]
 
+    def gerund(self, _: list[Any]) -> Part:
+        if not self.written.lower().endswith("ing"):
+            raise MisfitError
+        return Part("gerund", self.written)
+
     def abide(self, parts: list[Any]) -> Part:
         """ "Leave the camera on for a minute" changes nothing, but "keep clicking" does."""
         words = self.written.lower().split()

@@ -29,7 +29,11 @@ class Things(Names):
         word, nth = role("kind", parts), role("nth", parts)
         labels = roles("label", parts)
         kind = word.meaning if word else ""
-        if role("caption", parts) and word and not is_among(kind, "named_controls"):
+        entitled = (
+            kind in ("page", "dialog")
+            and f"the {self.written}".lower() in self.sentence.text.lower()
+        )
+        if role("caption", parts) and word and not (is_among(kind, "named_controls") or entitled):
             raise MisfitError
         if word and word.lower() == "one" and labels and labels[0].lower() != "top":
             raise MisfitError
@@ -59,7 +63,7 @@ class Things(Names):
             raise MisfitError
         if word and word.endswith("s") and re.search(r"(^| )\d+$", described):
             raise MisfitError
-        predicate = re.search(r"\b[a-z]{3,}(ed|ing)$", described)
+        predicate = re.search(r"\b[a-z]{2,}([^e]ed|[a-z]ing)$", described)
         if predicate and not (word or described[0].isupper() or is_among(predicate[0], "in_ing")):
             raise MisfitError
         # In "Watch this page", the last word is part of the name.

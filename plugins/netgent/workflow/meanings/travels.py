@@ -40,6 +40,9 @@ class Travels(Extracts):
             raise MisfitError
         return [s.Travel("reload")]
 
+    def leave_site(self, _: list[Any]) -> Steps:
+        return [s.Navigate(s.BLANK_PAGE)]
+
     def nothing(self, _: list[Any]) -> Steps:
         return []
 
