@@ -16,6 +16,11 @@ from netgent.workflow.parser import MisfitError, UnreadableError
 from netgent.workflow.values import find_all
 
 
+def _is_one_of_many(target: Target) -> bool:
+    told = target.label or target.scope or target.place or target.nth is not None
+    return not told and target.kind in ("button", "link", "icon", "checkbox")
+
+
 class Acts(Checks):
     def act(self, parts: list[Any]) -> Steps:
         steps, aim = [self.with_names(step) for step in parts[0]], role("aim", parts, "")
@@ -32,6 +37,9 @@ class Acts(Checks):
         ):
             raise MisfitError
         match steps:
+            case [s.Click(target) | s.Tick(target)] if aim and _is_one_of_many(target):
+                # In "Tick the box to agree", only the aim tells which.
+                raise UnreadableError
             case [s.Expect()] if aim and not is_among(aim, "going_on"):
                 # In "Wait for the video to reach the credits", it is what is waited for.
                 raise MisfitError

@@ -20,6 +20,12 @@ class Branches(Sequences):
     def if_available(self, _: list[Any]) -> Cue:
         return _AVAILABLE
 
+    def when_available(self, _: list[Any]) -> Cue:
+        # "When asked" may never come, but what is done "when it appears" is waited for.
+        if re.search(r"(?i) it (?!asks|is (asked|required|needed))", self.written):
+            raise MisfitError
+        return _AVAILABLE
+
     def test(self, parts: list[Cue]) -> s.If:
         # With no comma, only a plain order shows that the condition is over.
         after = re.match(r" (\w+)", self.sentence.text.partition(self.written)[2])

@@ -30,7 +30,7 @@ class Checks(Commands):
             raise MisfitError
         # "The name should be Ada" may as well ask for it to be typed.
         holder = parts[0].target.scope if isinstance(parts[0], Shown) else None
-        if holder and is_among(holder.phrase, "fields"):
+        if holder and is_among(holder.phrase.rpartition(" ")[2], "fields"):
             raise UnreadableError
         return parts[0]
 

@@ -148,6 +148,8 @@ class Choices(Keys):
         into = first(Target, parts)
         if into and is_among(into.phrase, "file_pickers"):
             into = None
+        elif into and re.search(rf"(?i) from (the )?{re.escape(into.phrase)}", self.written):
+            raise UnreadableError
         elif into and into.kind in ("image", "form", "item") and not into.quoted:
             into = field_for(into.phrase)
         return [s.Upload(parts[0].value, into or ANY_FIELD)]

@@ -60,7 +60,7 @@ class Claims(Sights):
     def starting(self, _: list[Any]) -> Cue:
         # These may as well come later.
         later = re.search(
-            r"(?i)page is empty|new tab (opens|has opened)|no url trigger|nothing happens$",
+            r"(?i)page is empty|new tab (opens|has opened)|no url (as )?trigger|nothing happens$",
             self.written,
         )
         if later and "browser" not in self.written.lower():

@@ -65,7 +65,7 @@ class Clicks(Travels):
         of_verb = is_verbal_word(target.label.lower().split()[0])
         named = (
             (titled or of_verb)
-            if target.kind == "item"
+            if target.kind in ("item", "player")
             else titled and of_verb and target.kind == "link"
         )
         if (named or target.phrase.endswith(" view")) and not (target.quoted or target.scope):
@@ -78,7 +78,7 @@ class Clicks(Travels):
             raise UnreadableError
         if target.kind == "page" and target.nth == 0 and self.is_name(target.phrase):
             return [s.Click(Target(target.phrase, target.phrase))]
-        named = target.quoted or self.is_name(target.label)
+        named = target.quoted or self.is_shown(target.label)
         if self.written.lower().startswith("answer") and not named:
             raise MisfitError
         if (
@@ -89,6 +89,9 @@ class Clicks(Travels):
             raise MisfitError
         if re.fullmatch(r"(?i)press \d", self.written):
             return [s.Press(target.label)]
+        # This may be the browser's.
+        if re.fullmatch(r"(hit|press|use the) (back|forward)( button)?", self.written.lower()):
+            raise UnreadableError
         scrolls = re.search(r"(?i)^press.*\b(bottom|top)\b", self.sentence.text)
         if target.label in ("End", "Home") and scrolls:
             return [s.Press(target.label)]
@@ -117,7 +120,7 @@ class Clicks(Travels):
         counted = target.nth or not target.label or target.label.isdecimal()
         browsers = target.kind == "tab" and (counted or back) and not text.startswith("open")
         address = (
-            re.search(r"\b(url|address|window)\b|url\d*\}|\w:\w|(to|open) \w+\.[a-z]+$", text)
+            re.search(r"\b(url|address|window)\b|url\d*\}|\w:\w|(link|homepage) \{\{", text)
             and target.kind != "dialog"
         )
         another_site = re.search(r"\w (home ?page|web ?site|site)$", target.phrase.lower())
@@ -135,7 +138,7 @@ class Clicks(Travels):
     def gesture(self, parts: list[Any]) -> Steps:
         if (
             parts[1].every
-            or parts[1].phrase in lexicon().meanings["place"]
+            or parts[1].label.lower() in lexicon().meanings["place"]
             or parts[1].label.lower() in ("mouse", "cursor", "pointer")
         ):
             raise UnreadableError

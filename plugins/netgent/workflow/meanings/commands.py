@@ -71,6 +71,7 @@ class Commands(Clicks):
         device = thing.phrase.lower() in lexicon().words["devices"]
         return bool(
             thing.every
+            or (thing.phrase == "one")
             or (thing.kind == "item" and thing.noun.endswith("s") and thing.label != "selected")
             # A tab may be the browser's, and to "close the mic" is to mute it.
             or (verb == "close" and (thing.kind == "tab" or device or words == ["session"]))

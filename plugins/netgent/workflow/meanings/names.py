@@ -43,13 +43,13 @@ def _is_a_value(text: str) -> bool:
 def _describes(text: str) -> bool:
     """Whether it has only nouns and adjectives. A set phrase counts as a noun."""
     phrases = "|".join(lexicon().words["set_name"]).replace(" ", "[ -]")
-    words = re.sub(rf"\b({phrases})\b", "thing", text.lower()).split()
+    words = re.sub(rf"\b({phrases})\b", "name", text.lower()).split()
     for before, word in zip(["", *words], words, strict=False):
         phrasal = word != "to" and word in lexicon().meanings["particle"] and is_verbal_word(before)
         others = ("logic", "prepositions", "participles", "strong_verbs")
         if any(is_among(word, each) for each in others) and not phrasal:
             return False
-        if before in ("icon", "button", "shows", "&") or re.match("(top|most|best)-", word):
+        if before in ("icon", "button", "shows", "&") or re.match("(top|most|best|non)-", word):
             return False
     # In "the heading New Repository", the first word is no part of the name.
     kind_first = re.match(r"(heading|button|link|tab|text|option) [A-Z]", text)

@@ -13,6 +13,7 @@ from netgent.workflow.meanings.scrolls import Scrolls
 from netgent.workflow.parser import MisfitError, UnreadableError
 
 SEEK_BAR = Target("slider", kind="slider", guessed=True)
+_NO_PLACE = r"(?i)\b(by|for|another|further|more|(left|right) (handle|knob|thumb))\b"
 _UNDONE = {"play": "paused", "pause": "playing", "unmute": "muted", "mute": "unmuted"}
 """A command does nothing unless the player is so."""
 
@@ -28,8 +29,9 @@ class Playing(Scrolls):
     def seek(self, parts: list[Any]) -> Steps:
         positions = roles("position", parts)
         directed = role("to", parts) or re.search(r"(?i)\b(at|on)\b", self.written)
-        vague = meant("direction", parts) or not positions[0][1]
-        if (vague and not directed) or re.search(r"(?i)\b(by|for)\b", self.written):
+        onward = meant("direction", parts) or re.search(r"(?i)forward|rewind|advance", self.written)
+        vague = onward or not positions[0][1]
+        if (vague and not directed) or re.search(_NO_PLACE, self.written):
             raise MisfitError
         # With no word of a player, "Go to Start" and "Go to the bottom" are about the page.
         bare = re.fullmatch(r"(?i)\w+( \w+)? (the )?[a-z]+", self.written)

@@ -1,6 +1,7 @@
 """Puts a sentence's actions in their order."""
 
 import re
+from itertools import dropwhile
 from typing import Any
 
 from msgspec.structs import replace
@@ -44,9 +45,13 @@ class Sequences(Acts):
         steps: Steps = []
         for part in parts:
             steps += self._like(steps[-1:], part.value) if isinstance(part, Part) else part
+        # Nothing is done after the end, so such a "stop" or "exit" is something else.
+        ended = dropwhile(lambda step: not isinstance(step, s.Stop), steps)
+        if not all(isinstance(step, s.Stop | s.Avoid) for step in ended):
+            raise UnreadableError
         match steps[-2:]:
-            case [s.Stop(), last] if not isinstance(last, s.Stop | s.Avoid):
-                # Nothing is done after the end, so this "stop" or "exit" is something else.
+            case [s.Travel("close_tab"), s.Travel("back")]:
+                # This may be back to the first tab, or back in its history.
                 raise UnreadableError
             case [s.Media(), s.Repeat((s.Media(), *_))] | [_, s.Repeat((s.Wait(),))]:
                 # What is repeated may be both.

@@ -82,9 +82,9 @@ def _shown(target: Target) -> Cue:
         and not _is_typed_into(target.label)
     ):
         target = replace(target, kind="")
-    if target.kind == "page" and target.nth is not None and not target.label:
+    if target.kind in ("page", "tab") and target.nth is not None:
         raise UnreadableError
-    asks = target.kind == "field" and (target.label.endswith("?") or "box say" in target.phrase)
+    asks = target.kind == "field" and (target.label.endswith("?") or " box" in target.phrase)
     if (
         target.quoted
         and (target.kind in ("", "text", "message") or asks or " column" in target.phrase)

@@ -195,7 +195,7 @@ class Targets(Things):
         # With no article, "Log in button" is not a log in a button.
         pattern = rf"({re.escape(thing.label)} (?i:in|on)) {re.escape(scope.phrase)}"
         joined = re.search(pattern, self.written)
-        named = bare and scope.kind not in ("menu", "section", "list", "table")
+        named = bare and scope != IT and scope.kind not in ("menu", "section", "list", "table")
         if joined and named and thing.label and not (thing.kind or thing.quoted):
             label = self._without_looks(joined[1], scope.kind)
             return replace(scope, phrase=joined[0], label=label, nth=thing.nth)
@@ -265,7 +265,8 @@ class Targets(Things):
         last = parts[-1]
         if len(parts) > 1 and re.search(rf"(?i) but (the )?{re.escape(last.phrase)}", self.written):
             raise MisfitError
-        if re.fullmatch(r"[A-Z\d][\w ]* & [A-Z][\w ]*", self.written) and parts[1:]:
+        devices = parts[0].phrase.lower() in lexicon().words["devices"]
+        if parts[1:] and f"{parts[0].label} & " in self.written and not devices:
             raise MisfitError
         shared = [
             replace(

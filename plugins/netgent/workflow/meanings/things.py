@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from netgent.workflow.cues import Target
 from netgent.workflow.lexicon import lexicon
 from netgent.workflow.meanings.building import Part, is_among, role, roles
-from netgent.workflow.meanings.names import Names, is_verbal_word
+from netgent.workflow.meanings.names import Names
 from netgent.workflow.parser import MisfitError, UnreadableError
 from netgent.workflow.tokens import Token
 from netgent.workflow.values import fill
@@ -38,9 +38,7 @@ class Things(Names):
         if word and word.lower() == "one" and labels and labels[0].lower() != "top":
             raise MisfitError
         # "The logo to get home" has a purpose, and "the link to Help" a name.
-        aim = self.written.removeprefix(f"{word} to ").partition(" ")[0] if word else ""
-        acts = is_verbal_word(aim) and not is_among(kind, "named_controls")
-        if word and self.written.startswith(f"{word} to ") and (kind == "image" or acts):
+        if word and self.written.startswith(f"{word} to ") and not is_among(kind, "named_controls"):
             raise MisfitError
         if self.written.lower() in lexicon().words["address_bar"] and kind == "field":
             raise MisfitError
@@ -48,6 +46,8 @@ class Things(Names):
         if not (word or labels or name is not None) or not all(map(str.strip, literals)):
             raise MisfitError
         if kind == "item" and role("name", parts, "").isdecimal():
+            if is_among(word, "unnumbered"):
+                raise UnreadableError
             return Target(self.written, self.written, nth=nth)
         if name is None and labels[1:]:
             if kind in ("form", "page") and not self.is_name(labels[1]):
@@ -63,6 +63,9 @@ class Things(Names):
             raise MisfitError
         if word and word.endswith("s") and re.search(r"(^| )\d+$", described):
             raise MisfitError
+        dotted = re.fullmatch(r"[a-z\d.-]+\.([a-z]{2,})", described)
+        if dotted and not (word or is_among(dotted[1], "extensions")):
+            raise UnreadableError
         predicate = re.search(r"\b[a-z]{2,}([^e]ed|[a-z]ing)$", described)
         if predicate and not (word or described[0].isupper() or is_among(predicate[0], "in_ing")):
             raise MisfitError
@@ -97,8 +100,13 @@ class Things(Names):
         if listed and end in ("top", "bottom") and nth is None and not self.is_shown(described):
             described, nth = rest, 1 if end == "top" else -1
         place = ""
-        if kind == "field" and described.lower() in lexicon().meanings["place"]:
-            described, place = "", lexicon().meanings["place"][described.lower()]
+        side, _, rest = described.partition(" ")
+        if (
+            kind in ("field", "list")
+            and side in lexicon().meanings["place"]
+            and not rest.isdecimal()
+        ):
+            described, place = rest, lexicon().meanings["place"][side]
         alternatives = re.split(" or | / ", described) if name is None else []
         return Target(
             others=tuple(alternatives if alternatives[1:] else literals[1:]),
