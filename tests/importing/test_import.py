@@ -108,6 +108,16 @@ def test_an_imported_state_heals_and_never_presses_what_took_its_selector(projec
     assert (site.posts()[-1], site.posts("/deleted")) == ("/saved", [])
 
 
+def test_an_end_state_that_tells_of_a_failure_fails_the_run(project, site):
+    states = prompts_file(f"{site.url}/")
+    refusal = {"name": "Closed", "triggers": ['If the page says "Closed"'], "actions": []}
+    imported(project, [*states, refusal | {"end_state": "Error: the site is closed"}])
+    site.pages["/"] = "<h1>Closed</h1>"
+    report = project.synthesize()
+    assert report.outcome == "failed"
+    assert "the site is closed" in report.reason
+
+
 def test_what_is_not_carried_over_is_listed_and_a_lost_click_fails_the_run(project):
     actions = [call("navigate", url="https://a.test"), call("ping"), call("click", x=1, y=2)]
     result = imported(project, [state("A", [], actions) | {"retries": 2}])

@@ -119,3 +119,14 @@ def test_every_walk_through_a_chain_takes_each_required_step_in_order(written, r
         visits[last] += 1
         taken += () if rule.optional else rule.steps
     assert taken == [step for step in written if not isinstance(step, If)]
+
+
+@pytest.mark.parametrize(
+    ("rest", "fails"),
+    [("do: Stop", True), ("do: Stop, end: true", False), ("do: [Reload the page, Stop]", False)],
+)
+def test_to_stop_at_an_error_is_to_fail_unless_it_is_marked_as_an_end(compiled, rest, fails):
+    denied = f"""{{name: Denied, when: 'the page says "Access denied"', {rest}}}"""
+    watch = "{name: Watch, when: a video player is shown, end: true}"
+    rule = compiled(f"{START}states: [{denied}, {watch}]").nfa.rule("Denied")
+    assert bool(rule.steps[-1].failure) == fails

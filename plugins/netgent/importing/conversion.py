@@ -13,6 +13,7 @@ from netgent.importing.draft import Draft
 from netgent.importing.formats import Call, Original, State
 from netgent.workflow import steps as s
 from netgent.workflow.cues import Moment
+from netgent.workflow.endings import tells_of_failure
 from netgent.workflow.prose import split_sentences
 from netgent.workflow.reading import read_cue, read_sentence
 from netgent.workflow.values import PLACEHOLDER, find_all, placeholders
@@ -118,7 +119,10 @@ class _Converter:
             do = self._opened_by_prose(do)
         if opens and draft.start and (number == 1 or not when) and len(self._states) > 1:
             when = [_AT_START]
-        return {"name": name, "when": when, "do": do, "end": bool(state.end_state)}
+        # The original has one kind of end, and only its words tell a failure.
+        fail = state.end_state if tells_of_failure(state.end_state or "") else None
+        end = bool(state.end_state and not fail)
+        return {"name": name, "when": when, "do": do, "end": end, "fail": fail}
 
     def _when(self, state: State) -> list[str]:
         urls = [check.text("url") for check in state.checks]
@@ -210,8 +214,9 @@ def _as_body(rules: list[Rule], draft: Draft) -> dict[str, Any]:
     if len(rules) == 1 and rules[0]["when"] in ([], [_AT_START]):
         return {"steps": rules[0]["do"] or ["Wait until the page has loaded"]}
     if not any(rule["end"] for rule in rules):
-        rules[-1]["end"] = True
-        draft.note(f'It has no end state, so the run now ends after "{rules[-1]["name"]}".')
+        ending = next((rule for rule in reversed(rules) if not rule["fail"]), rules[-1])
+        ending.update(end=True, fail=None)
+        draft.note(f'It has no good end, so the run now ends after "{ending["name"]}".')
     if not all(rule["when"] for rule in rules):
         draft.note("A state has no checks, so the states now come in the order of the file.")
         last = next(n for n, rule in enumerate(rules) if rule["end"])

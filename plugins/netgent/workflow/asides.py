@@ -67,6 +67,7 @@ def _ends_a_name(aside: str, before: str) -> bool:
     if not (re.fullmatch(r"[A-Z]\w*( [A-Z][a-z]+)?", aside) and last[:1].isupper()):
         return False
     described = any(_has(name, f"{last.lower()} {text}") for name in ("kind", "place", "logic"))
+    described = described or len(last) == 1 or _begins("key", last.lower())
     return not described and any(_has(verb, before.lower()) for verb in ("choose", "click", "set"))
 
 
@@ -74,6 +75,8 @@ def _meant_by(aside: str) -> str:
     text = aside.lower()
     if _begins("looking_for", text) and not _decides(text):
         return ""
+    if re.fullmatch(r"(then (press |hit )?enter|(press|hit) enter after(wards)?)", text):
+        return ", then press Enter"
     if text == "optional" or _has("perhaps_absent", text):
         return " if present"
     given = re.fullmatch(

@@ -11,6 +11,7 @@ from netgent.workflow import steps as s
 from netgent.workflow.chain import chain
 from netgent.workflow.cues import Cue, Question, Target
 from netgent.workflow.describing import describe_cue, describe_steps
+from netgent.workflow.endings import giving_up
 from netgent.workflow.extensions import require
 from netgent.workflow.file import Sentence, Setting, Workflow, WrittenRule
 from netgent.workflow.meanings.sayings import all_of
@@ -131,10 +132,13 @@ class _Compiler:
         if rule.interrupt and not placed and not rule.fail:
             raise self._error(rule.line, "an interrupt needs a `do:` that makes it go away.")
         self.lines[rule.name] = (rule.line, *(line for _, line in placed))
+        steps = tuple(step for step, _ in placed)
+        if when and not rule.end:
+            steps = giving_up(when, steps, " ".join(sentence.text for sentence in rule.do))
         return Rule(
             name=rule.name,
             when=when,
-            steps=tuple(step for step, _ in placed),
+            steps=steps,
             interrupt=rule.interrupt,
             end=rule.end,
             fail=rule.fail,

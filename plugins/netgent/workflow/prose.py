@@ -7,7 +7,7 @@ from netgent.workflow.asides import without_hints
 from netgent.workflow.quoting import QUOTED, outside_quotes
 from netgent.workflow.values import PLACEHOLDER
 
-_MARKER = r"(?:\[\d+\]|\(\d+\)|(?i:step) \d+(?:[.:)]| [-\u2013—])|\d{1,3}[.)](?=\s))"
+_MARKER = r"(?:\[\d+\]|#\d+(?= [A-Z])|\(\d+\)|(?i:step) \d+(?:[.:)]| [-\u2013—])|\d{1,3}[.)](?=\s))"
 _NO_INITIAL = r"(?:(?<!\b[A-Z])|(?<=\+[A-Z])|(?<=[Pp]ress [A-Z])|(?<=[Hh]it [A-Z])|(?=\.$))"
 _ABBREVIATED = (
     rf"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)(?<!\bapprox)(?<!\bDr)(?<!\bMr){_NO_INITIAL}"

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from netgent.workflow import steps as s
 from netgent.workflow.asides import is_about_triggers, is_advice, is_remark, without_hints
 from netgent.workflow.cues import All, Cue, Either, Moment, Question, Says, Shown, Tagged, Target
+from netgent.workflow.endings import only_stops, tells_of_failure, with_failures
 from netgent.workflow.meanings.building import Steps, is_among
 from netgent.workflow.meanings.entries import field_for
 from netgent.workflow.meanings.loops import Loops
@@ -16,7 +17,7 @@ from netgent.workflow.parser import UnreadableError, parse
 from netgent.workflow.spelling import respelt
 from netgent.workflow.tokens import Sentence
 from netgent.workflow.values import find_all, rewrite
-from netgent.workflow.words import canonical, mentions
+from netgent.workflow.words import canonical
 
 MOST_WORDS = 80
 """Parsing takes cubic time at worst, so a longer sentence is left open."""
@@ -113,6 +114,8 @@ def joined(before: s.Step | None, step: s.Step) -> tuple[s.Step, ...]:
     sent = isinstance(before, s.Navigate) or before == s.Submit(search=True)
     if sent and step == s.Press("Enter"):
         return (before,)
+    if before == step == s.Submit():
+        return (before,)
     if isinstance(before, s.Stop) and isinstance(step, s.Stop):
         return (before if before.failure else step,)
     if isinstance(before, s.Type) and isinstance(step, s.Type):
@@ -145,9 +148,9 @@ def read_sentence(
     except UnreadableError:
         return () if is_remark(text) else (s.Goal(sentence),)
     # "Stop (the code never came)" may not be a good end.
-    if steps == [s.Stop()] and mentions(sentence, "bad_news"):
+    if only_stops(tuple(steps)) and tells_of_failure(sentence):
         return (s.Goal(sentence),)
-    return tuple(steps)
+    return rewrite(s.If, lambda branch: with_failures(branch, sentence), tuple(steps))
 
 
 def _check_telling(cue: Cue) -> None:

@@ -6,9 +6,8 @@ from msgspec.structs import replace
 
 from netgent.workflow import steps as s
 from netgent.workflow.cues import Target
+from netgent.workflow.steps import Body
 from netgent.workflow.values import find_all, rewrite
-
-Body = tuple[s.Step, ...]
 
 
 def with_repeats(steps: Body, sentence: str, earlier: Sequence[Body]) -> Body:

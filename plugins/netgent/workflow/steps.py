@@ -234,3 +234,6 @@ def target_of(step: Step) -> Target | None:
         return step.subject
     target: Target | None = getattr(step, "target", None)
     return target
+
+
+Body = tuple[Step, ...]

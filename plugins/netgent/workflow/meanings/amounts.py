@@ -19,7 +19,9 @@ def _amount(meaning: str) -> Amount:
 
 class Amounts(Builder):
     def number(self, parts: list[Token]) -> Amount:
-        if parts[0].startswith("{{"):
+        if "{{" in parts[0]:
+            if not parts[0].startswith("{{"):
+                raise MisfitError
             return Amount(1, str(parts[0]))
         values = [float(part.meaning or part.replace(",", "")) for part in parts]
         if values[1:] and not (values[0] in range(20, 100, 10) and 1 <= values[1] <= 9):

@@ -4,10 +4,11 @@ import re
 from typing import Any
 
 from netgent.workflow import steps as s
-from netgent.workflow.cues import All, Cue, Moment, Shown, Target
+from netgent.workflow.cues import All, Cue, Moment, Says, Shown, Target
 from netgent.workflow.meanings.building import Part, Steps, is_among, role, roles
 from netgent.workflow.meanings.choices import as_checkbox
 from netgent.workflow.meanings.commands import Commands
+from netgent.workflow.meanings.sayings import absent
 from netgent.workflow.parser import MisfitError, UnreadableError
 from netgent.workflow.tokens import Token
 from netgent.workflow.words import mentions
@@ -59,6 +60,12 @@ class Checks(Commands):
             raise MisfitError
         return [s.Expect(cue, patient=True, seconds=role("seconds", parts))]
 
+    def outwaited(self, parts: list[Any]) -> Steps:
+        """ "Wait while the page loads" waits for the page, and not for it to be gone."""
+        if not isinstance(parts[0], Says | Shown) or re.search(r"(?i)load(s|ing)$", self.written):
+            raise UnreadableError
+        return self.awaited([absent(parts[0]), *parts[1:]])
+
     def custom(self, parts: list[Any]) -> Steps:
         return [s.Custom(parts[0][1:-1], tuple(roles("literal", parts)))]
 
@@ -81,7 +88,7 @@ class Checks(Commands):
             and self.written != self.sentence.text
         ):
             raise MisfitError
-        if marks or named or re.search(r"(?i)\bstop it$", self.written):
+        if marks or named or re.search(r"(?i)\bstop (it|to \w+|the speed test)$", self.written):
             raise UnreadableError
         reason = " ".join(part for part in parts if isinstance(part, Token)).strip("\"'")
         if mentions(reason, "complaints") or mentions(reason, "bad_news"):

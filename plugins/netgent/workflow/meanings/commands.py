@@ -53,7 +53,9 @@ class Commands(Clicks):
             (chatty and not (thing and thing.kind == "dialog"))
             or re.search(rf"\b(button|link) {re.escape(self.written)}", text)
             or re.match(r"(?i)confirm that ", self.written)
-            or (said == "leave" and last in lexicon().meanings["status"])
+            or (
+                said == "leave" and last in (*lexicon().meanings["status"], *lexicon().words["run"])
+            )
         )
 
     def _is_next_name(self, said: str, thing: Target | None) -> bool:

@@ -56,7 +56,7 @@ class Entries(Playing):
         if param := self.param_named(bare):
             return param
         verbs = "|".join(lexicon().sets["typing_verbs"])
-        if bare.islower() and not re.search(
+        if re.fullmatch("[a-z ]+", bare) and not re.search(
             rf"(?i)\b({verbs}|search|look|query)", self.sentence.text
         ):
             raise UnreadableError

@@ -37,6 +37,8 @@ class Keys(Entries):
         # "Press the X" is more often a button.
         if re.search(r"(?i)\bthe \w$", self.written):
             raise MisfitError
+        if self.written.lower().startswith("typ") and parts[1:] and "+" not in keys:
+            raise MisfitError
         if "button" in self.written.lower() and (len(keys) == 1 or "arrow" in keys.lower()):
             raise MisfitError
         return [s.Press(keys, first(Target, parts))]

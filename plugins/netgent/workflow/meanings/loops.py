@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from netgent.workflow import steps as s
-from netgent.workflow.cues import Cue, Not, Question, Shown, Target
+from netgent.workflow.cues import Cue, Moment, Not, Question, Shown, Target
 from netgent.workflow.meanings.branches import Branches
 from netgent.workflow.meanings.building import Part, Steps, first, role
 from netgent.workflow.meanings.clicks import in_turn
@@ -69,6 +69,8 @@ class Loops(Branches):
 
     def loop(self, parts: list[Any]) -> Steps:
         loop, steps = parts
+        if Moment("start") in find_all(Moment, loop.until) or s.Media("play") in steps[-1:]:
+            raise MisfitError
         if loop.seconds and steps == [s.Avoid()]:
             return [s.Wait(loop.seconds)]
         if loop.until == _NO_MORE:

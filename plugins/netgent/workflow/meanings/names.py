@@ -34,7 +34,7 @@ def _is_a_value(text: str) -> bool:
     counts = opening in tables["cardinal"] and rest[:1] != ["time"]
     shapes = (
         rf"\d ?({'|'.join(tables['unit'])})\b",
-        r"%|://|=| \+|\}\}th|^(number |no\.)\d",
+        r"%|://|=| \+|\}\}th|^(number |no\.)\d|^\d+ more\b",
         _CHORD,
     )
     return counts or text in tables["ordinal"] or any(re.search(s, text.lower()) for s in shapes)

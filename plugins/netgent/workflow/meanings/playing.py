@@ -29,6 +29,8 @@ class Playing(Scrolls):
     def seek(self, parts: list[Any]) -> Steps:
         positions = roles("position", parts)
         directed = role("to", parts) or re.search(r"(?i)\b(at|on)\b", self.written)
+        # "5% to the left" is how far.
+        directed = directed and not re.search(r"(?i)[%\ds] to the (left|right)$", self.written)
         onward = meant("direction", parts) or re.search(r"(?i)forward|rewind|advance", self.written)
         vague = onward or not positions[0][1]
         if (vague and not directed) or re.search(_NO_PLACE, self.written):
@@ -50,7 +52,7 @@ class Playing(Scrolls):
             r"(?i)volume .* it to", self.sentence.text
         ):
             raise MisfitError
-        plays = re.match(r"(?i)(play|resume|continue|start)", self.written)
+        plays = re.match(r"(?i)(play|resume|continue|start|watch)", self.written)
         # "The third video" is not a third of the video.
         counted = re.search(r"(?i)\b(third|fifth|eighth|tenth) (?!of|way)\w", self.written)
         if counted or (plays and not re.search(r"(?i) (from|at) ", self.written)):
@@ -131,7 +133,9 @@ class Playing(Scrolls):
 
     def media(self, parts: list[Any]) -> Steps:
         # "My video" is the camera.
-        if re.match(r"(?i)(the|an?|it|this|that) |start (my|your) |\w+ (an?|any) ", self.written):
+        if re.match(
+            r"(?i)(the|an?|it|this|that) |(start|stop) (my|your) |\w+ (an?|any) ", self.written
+        ):
             raise MisfitError
         command = meant("media", parts) or meant("transport", parts) or meant("screen", parts)
         if (

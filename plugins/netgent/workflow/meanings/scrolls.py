@@ -54,10 +54,9 @@ class Scrolls(Claims):
     def scroll_share(self, parts: list[Any]) -> Steps:
         text = self.written.lower()
         ends = [s.Amount(float(way == "down")) for way in roles("utmost", parts)]
-        if (
-            not re.search(r"scroll|swipe|\bto (the )?(very )?(top|bottom)($| of)", text)
-            or " by " in text
-        ):
+        of_page = r"scroll|swipe|\bto (the )?(very )?(top|bottom)($| of)|of (the|this) page$"
+        # "The top comment" is a comment.
+        if not re.search(of_page, text) or re.search(r" by |the (top|bottom) (?!of)\w", text):
             raise MisfitError
         if len({*ends, *roles("fraction", parts)}) > 1 or re.search(r"\b(left|right)\b", text):
             raise UnreadableError

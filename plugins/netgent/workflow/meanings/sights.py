@@ -82,7 +82,7 @@ def _shown(target: Target) -> Cue:
         and not _is_typed_into(target.label)
     ):
         target = replace(target, kind="")
-    if target.kind in ("page", "tab") and target.nth is not None:
+    if target.kind in ("page", "tab") and target.nth is not None and not target.label:
         raise UnreadableError
     asks = target.kind == "field" and (target.label.endswith("?") or " box" in target.phrase)
     if (
