@@ -21,6 +21,8 @@ def _is_trouble(cue: Cue) -> bool:
             return _is_trouble(inner)
         case Not(Shown(target, "" | "playing")):
             return target.kind == "player"
+        case Shown(_, "asked"):
+            return True
         case Not():
             return False
     return any(map(tells_of_failure, find_all(str, cue)))
