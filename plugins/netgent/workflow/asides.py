@@ -40,6 +40,9 @@ def without_hints(sentence: str, *, of_cue: bool = False) -> str:
             return f" ({aside})"
         # Nothing narrows down an address, and a `when` may tell how its page was come to.
         meant = _meant_by(aside)
+        if re.search(rf"(?i)(\d|\s){_any_of('unit')}$", before) and re.search(r"\d", meant):
+            # A second time is never added to the first.
+            return meant if meant.startswith(",") or "{{" in meant else f" ={meant}"
         tells = of_cue and meant == _UNREAD and not _begins("narrowing", aside.lower())
         if (tells or re.search(r"https?://\S+$", before)) and not _decides(aside.lower()):
             return ""

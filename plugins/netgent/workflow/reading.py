@@ -27,6 +27,7 @@ _CANNOT_TAKE: dict[type, tuple[str, ...]] = {
     s.Slide: ("icon",),
     s.Choose: ("field",),
 }
+_CLOSABLE = ("dialog", "menu", "section", "message", "field", "form", "player")
 
 
 def _parse(text: str, start: str, params: Mapping[str, str]) -> Any:
@@ -90,6 +91,10 @@ def _resolve(steps: tuple[s.Step, ...], subject: Target | None) -> tuple[s.Step,
 
     resolved: Steps = []
     for step in steps:
+        # After "Pick 720p", it is not that which "close it" closes.
+        closes = isinstance(step, s.Answer) and step.target.scope == IT
+        if closes and subject and subject.kind not in _CLOSABLE and subject_of(resolved):
+            raise UnreadableError
         if isinstance(step, s.If):
             cue = rewrite(Target, meant, step.cue)
             # After "If the banner has a button", "it" may be either.
@@ -114,7 +119,7 @@ def joined(before: s.Step | None, step: s.Step) -> tuple[s.Step, ...]:
     sent = isinstance(before, s.Navigate) or before == s.Submit(search=True)
     if sent and step == s.Press("Enter"):
         return (before,)
-    if before == step == s.Submit():
+    if before == step and step in (s.Submit(), s.Media("play")):
         return (before,)
     if isinstance(before, s.Stop) and isinstance(step, s.Stop):
         return (before if before.failure else step,)

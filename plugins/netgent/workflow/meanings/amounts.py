@@ -44,6 +44,12 @@ class Amounts(Builder):
             raise MisfitError
         return Part("seconds", Amount(sum(amount.value for amount in amounts), amounts[0].times))
 
+    def restated(self, parts: list[Any]) -> Part:
+        """ "2 minutes (120 seconds)"."""
+        if (said := self.duration(parts[:2])) != self.duration(parts[2:]):
+            raise UnreadableError
+        return said
+
     def minutes_and(self, parts: list[Any]) -> Part:
         """ "1 min 30"."""
         minutes, unit, seconds = parts

@@ -69,6 +69,9 @@ class Branches(Sequences):
     def guarded(self, parts: list[Any]) -> Steps:
         steps, (test, *otherwise) = parts[0], parts[1:] or [_AVAILABLE]
         test = test if isinstance(test, s.If) else s.If(test, ())
+        # "Carry on unless it is locked" does not say what to do if it is.
+        if not (steps or otherwise) and " unless " in self.written.lower():
+            raise UnreadableError
         if subject := next(filter(None, map(s.target_of, steps)), None):
             about = subject.scope if isinstance(steps[0], s.Answer) and subject.scope else subject
             test = rewrite(Target, lambda target: about if target == IT else target, test)

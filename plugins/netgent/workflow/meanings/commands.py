@@ -49,13 +49,13 @@ class Commands(Clicks):
         text = self.sentence.text
         chatty = said in ("ok", "okay") and text.lower().startswith(said)
         last = thing.label.rpartition(" ")[2].lower() if thing and not thing.quoted else ""
+        words = lexicon().words
+        as_is = (*lexicon().meanings["status"], *words["run"], *words["unchanged"])
         return bool(
             (chatty and not (thing and thing.kind == "dialog"))
             or re.search(rf"\b(button|link) {re.escape(self.written)}", text)
             or re.match(r"(?i)confirm that ", self.written)
-            or (
-                said == "leave" and last in (*lexicon().meanings["status"], *lexicon().words["run"])
-            )
+            or (said == "leave" and (last in as_is or " as it is" in text))
         )
 
     def _is_next_name(self, said: str, thing: Target | None) -> bool:
@@ -63,7 +63,7 @@ class Commands(Clicks):
         listed = re.search(rf"(then|>|→) {re.escape(self.written)}", self.sentence.text)
         plain = not thing or (thing.nth is None and self.written == f"{said} {thing.phrase}")
         return (
-            bool(listed and plain and thing != IT)
+            bool(listed and plain and thing != IT and " the " not in self.written)
             and self.sentence.cased
             and self.is_name(self.written)
         )

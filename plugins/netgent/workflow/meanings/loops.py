@@ -62,6 +62,9 @@ class Loops(Branches):
         return s.Repeat((), until=_NO_MORE)
 
     def during(self, parts: list[Cue]) -> s.Repeat:
+        # "While the video plays" says when, and not how often.
+        if isinstance(parts[0], Shown) and parts[0].status == "playing":
+            raise MisfitError
         return s.Repeat((), until=Not(parts[0]))
 
     def gap(self, parts: list[Part]) -> Part:

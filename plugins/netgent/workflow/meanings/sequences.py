@@ -53,6 +53,13 @@ class Sequences(Acts):
             case [s.Travel("close_tab"), s.Travel("back")]:
                 # This may be back to the first tab, or back in its history.
                 raise UnreadableError
+            case [s.If(), s.Stop(failure)] if failure:
+                # The condition may cover both.
+                raise UnreadableError
+            case [_, s.If()] if re.search(r"(?i), (but )?only (if|when) ", self.written):
+                raise UnreadableError
+            case [_, s.Repeat()] if re.match(r"(?i)\w+ and \w+ (the|my|your|it) ", self.written):
+                raise UnreadableError
             case [s.Media(), s.Repeat((s.Media(), *_))] | [_, s.Repeat((s.Wait(),))]:
                 # What is repeated may be both.
                 raise UnreadableError
@@ -126,7 +133,10 @@ class Sequences(Acts):
         return self.after(parts[::-1])
 
     def after_time(self, parts: list[Any]) -> Steps:
-        return [s.Wait(role("seconds", parts)), *(first(list, parts) or [])]
+        steps = first(list, parts)
+        if not steps and self.begins_with("let"):
+            raise MisfitError
+        return [s.Wait(role("seconds", parts)), *(steps or [])]
 
     def doing(self, parts: list[Steps]) -> Steps:
         if not self.written.split()[0].lower().endswith("ing"):

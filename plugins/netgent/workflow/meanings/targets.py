@@ -96,6 +96,8 @@ class Targets(Things):
     def plain_target(self, parts: list[Any]) -> Target:
         thing, *scopes = (part for part in parts if isinstance(part, Target))
         if re.fullmatch(r"(?i)that \w+", self.written) and thing.kind not in ("dialog", "page"):
+            if self.is_shown(thing.phrase):
+                raise MisfitError
             return IT
         if re.match(r"(?i)(its|their) ", self.written) and not scopes:
             return replace(thing, scope=IT, place=role("place", parts, ""))
@@ -127,7 +129,7 @@ class Targets(Things):
             or is_among(scope.phrase, "abstractions")
         ):
             raise MisfitError
-        if is_among(thing.phrase, "abstractions"):
+        if thing == IT or is_among(thing.phrase, "abstractions"):
             raise MisfitError
         # Two places in a row, of which no word says what they are, may be anything.
         if scope.scope and not (scope.kind or scope.quoted or thing.kind or thing.quoted):
