@@ -52,6 +52,15 @@ def test_an_advert_does_not_count_as_watching(project, clip):
 
 
 @pytest.mark.slow
+def test_a_seek_waits_for_the_advert_to_end(project, clip):
+    project.site.pages["/"] = f"""<video controls width=400 src={clip} ontimeupdate="
+        if (!badge.hidden && currentTime > 2) {{ badge.hidden = true; currentTime = 0 }}"></video>
+        <p id=badge style="position:absolute;top:20px;left:20px">Advertisement</p>"""
+    project.steps("Play the video", "Seek to 0:10", "Watch for 1 second").made()
+    assert positions(project.replay())[-1] >= 10.5
+
+
+@pytest.mark.slow
 def test_media_that_ends_early_or_cannot_be_decoded_fails(project, clip):
     project.site.pages["/"] = f"<video controls width=400 src={clip}></video>"
     report = project.steps("Play the video", "Seek to 0:19", "Watch for 5 seconds").synthesize()

@@ -66,6 +66,7 @@ class _Report(Struct):
     rejected: str
     pressed: bool
     missed: bool
+    grew: bool
     media: tuple[Player, ...]
     samples: tuple[QoeSample, ...]
 
@@ -76,6 +77,8 @@ class Sight(Struct, frozen=True):
     still_s: float = 0.0
     reacted: bool = False
     """Whether the page changed after the last click or key."""
+    grew: bool = False
+    """Something was added later, to a part that has not yet shown itself to grow unprompted."""
     pressed: bool = False
     missed: bool = False
     """The last click landed beside its target."""
@@ -226,6 +229,7 @@ class Tab:
             parsed=top.ready != "loading",
             still_s=min(report.still_s for report in reports),
             reacted=any(report.reacted for report in reports),
+            grew=any(report.grew for report in reports),
             missed=any(report.missed for report in reports),
             pressed=any(report.pressed for report in reports),
             rejected=next((report.rejected for report in reports if report.rejected), ""),

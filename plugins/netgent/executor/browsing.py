@@ -67,9 +67,14 @@ def scroll(run: Run, step: s.Scroll, panel: Element | None = None) -> None:
     left = sign * amount * (screen if step.unit == "screens" else 1)
     if step.unit in ("fraction", "endless"):
         left = amount * at["most"] - at["top"]
+    last_s = time.time()
     _scroll_by(run, panel, axis, left, screen)
-    while step.unit == "endless" and (left := _room_that_comes(run, panel)):
-        _scroll_by(run, panel, axis, left, screen)
+    if step.unit == "endless":
+        while left := _room_that_comes(run, panel):
+            last_s = time.time()
+            _scroll_by(run, panel, axis, left, screen)
+        # A feed also stops growing when its server fails.
+        run.check_outage(last_s)
 
 
 def _room_that_comes(run: Run, panel: Element | None) -> float:

@@ -74,6 +74,8 @@ class Controls:
         for name in secrets:
             plan.secrets.check_origin(name, run.tab.frame_url(element.frame))
             self._effects.typing_secret(name, element)
+        if not secrets:
+            self._effects.typing_text(text, element)
         before = self._effects.before()
         earlier = (run.hands.value_of(element) or "") if append else ""
         if not run.hands.type(element, text, plan.pace.key_gaps_s(len(text)), append=append):

@@ -9,14 +9,17 @@ from netgent.browser.tab import Sight
 from netgent.browser.traffic import Exchange
 from netgent.executor.ending import RunEnded, refusal_of
 from netgent.executor.run import Run
-from netgent.states.evidence import complaints, is_challenge
+from netgent.states.evidence import complaints, holds, is_challenge
 from netgent.states.page import Element, Page
 from netgent.states.run import Outcome
+from netgent.states.signs import new_refusal
 from netgent.states.urls import origin_of
-from netgent.workflow.words import mentions
+from netgent.workflow.cues import Shown, Target
+from netgent.workflow.words import contains, mentions
 
 _UNANSWERED_S = 1.0
 _REACTION_S = 4.0
+_SIGN_IN_PAGE = Shown(Target("sign in page", "sign in", "page"))
 
 
 class IgnoredError(RunEnded):
@@ -45,6 +48,9 @@ class Effects:
         """The secrets that await a verdict, with their fields."""
         self._attempts = ExitStack()
         self._sent = False
+        self._texts: set[str] = set()
+        """What was typed that a page may show again, and that would then read as a refusal."""
+        self._account_field: Element | None = None
 
     def before(self) -> Before:
         run, tab = self._run, self._run.tab
@@ -83,7 +89,7 @@ class Effects:
             arrived = sight.page.document != before.page.document and sight.parsed
             if reacted and (arrived or (run.quiet(0.04) if sends else not run.busy)):
                 break
-        if not reacted:
+        if not (reacted or run.sight.grew):
             raise IgnoredError(Outcome.DRIFTED, f"{what} had no effect.")
         for prompt in run.tab.prompts[before.prompts :]:
             if not prompt.foreseen and prompt.kind != "alert":
@@ -104,14 +110,19 @@ class Effects:
             said.append(run.sight.rejected)
         if page.path == before.page.path or (before.field and _has_field(page, before.field)):
             said += sorted(complaints(page) - complaints(before.page), key=len, reverse=True)
-        return said[0] if said else None
+        return said[0] if said else self._refusal_shown(before)
+
+    def _refusal_shown(self, before: Before) -> str | None:
+        said = new_refusal(before.page, self._run.sight.page)
+        echoed = said and any(contains(said, text) for text in self._texts)
+        return None if echoed else said
 
     def _check_answer(self, before: Before, sends: bool) -> None:
         run, page = self._run, self._run.sight.page
         site = origin_of(before.page.url)
         written = [e for e in self._caused(before) if e.writes and origin_of(e.url) == site]
         ending = next(filter(None, map(refusal_of, written[:1])), None)
-        objection = self._objection(before) if sends else None
+        objection = self._objection(before) if sends else self._refusal_shown(before)
         if objection and not (ending and ending.outcome is not Outcome.FAILED):
             ending = RunEnded(Outcome.FAILED, f'the page did not take it: "{objection}"')
         if ending and not run.foresees(page):
@@ -119,6 +130,11 @@ class Effects:
         if run.on_error_page:
             run.until_quiet()
             run.check_document()
+
+    def typing_text(self, text: str, field: Element) -> None:
+        self._account_field = field
+        if mentions(text, "refusals"):
+            self._texts.add(text)
 
     def typing_secret(self, name: str, field: Element) -> None:
         if name not in self._typed:
@@ -146,6 +162,8 @@ class Effects:
                 if page.document == before.page.document and not run.quiet():
                     continue
                 self._refuse_if_denied(caused)
+                if self._starts_over(page):
+                    raise self.refusal("the sign-in has started over")
                 self._settle_secrets()
                 return
             self._sent = self._sent or bool(caused)
@@ -160,6 +178,11 @@ class Effects:
             if not caused and time.monotonic() - began > _UNANSWERED_S:
                 return
         raise self.refusal("its form is still there")
+
+    def _starts_over(self, page: Page) -> bool:
+        """A sign-in of two steps may answer a wrong password by going back to its first."""
+        again = self._account_field and _has_field(page, self._account_field)
+        return bool(again and not (again.filled or again.covered)) and holds(_SIGN_IN_PAGE, page)
 
     def _refuse_if_denied(self, caused: list[Exchange]) -> None:
         page = self._run.sight.page
@@ -176,15 +199,18 @@ class Effects:
 
     def sent_itself(self, before: Before) -> None:
         """After typing a secret: some forms go as soon as the last digit is in."""
-        sight = self._run.look()
-        if any(e.writes for e in self._caused(before)) or self.moved_on(before, sight):
-            gone = not any(_has_field(sight.page, field) for field in self._typed.values())
-            if (
-                gone
-                or self.moved_on(before, sight)
-                or any(e.top_level for e in self._caused(before))
-            ):
-                self._judge_secrets(before)
+        run = self._run
+        run.look()
+        caused = self._caused(before)
+        if sent := any(e.writes for e in caused):
+            any(not run.busy for _ in run.looks(_REACTION_S, alone=True))
+        fields = (_has_field(run.sight.page, field) for field in self._typed.values())
+        # A page that only reports each key leaves the text where it is.
+        taken = not any(field and field.filled for field in fields)
+        if self.moved_on(before, run.sight) or (
+            sent and (taken or any(e.top_level for e in caused))
+        ):
+            self._judge_secrets(before)
 
     def refusal(self, why: str) -> RunEnded:
         plan, names = self._run.plan, list(self._typed)

@@ -110,7 +110,7 @@ class Loop:
                 continue
             if choice and choice.variant is not None:
                 skipped = [r for r in self._nfa.between(self._last, choice.rule.name) if r in rules]
-                skipped = [rule for rule in skipped if not rule.fail]
+                skipped = [rule for rule in skipped if rule.optional or not rule.fail]
                 if not (skipped or choice.doubtful or choice.rule.fail) or run.quiet():
                     return self._chosen(choice)
             elif choice and stage and choice.rule.fail:

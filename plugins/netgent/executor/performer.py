@@ -21,13 +21,20 @@ from netgent.states.evidence import holds, is_readable
 from netgent.states.page import Element
 from netgent.states.run import Outcome
 from netgent.workflow import steps as s
-from netgent.workflow.cues import Moment, Not, Shown
+from netgent.workflow.cues import Moment, Not, Shown, Target
 from netgent.workflow.describing import describe_cue
 from netgent.workflow.extensions import extension
+from netgent.workflow.lexicon import lexicon
 from netgent.workflow.values import placeholders
 
 MOST_ROUNDS = 10_000
 _LEAST_ATTEMPTS = 3
+
+
+def _only_marks(target: Target) -> bool:
+    """ "Like the post" asks for a state, as "Click Like" does not."""
+    undoable = f"un{target.label}" in lexicon().meanings["command"]
+    return undoable and bool(target.noun or target.scope) and not (target.quoted or target.kind)
 
 
 class Performer:
@@ -63,6 +70,8 @@ class Performer:
 
     def _single(self, action: Action, others: Sequence[Action], step: s.Step) -> Action:
         run = self._run
+        if isinstance(step, s.Slide) and is_seek(step, run.look().page):
+            self.playback.outlast_advert()
         match step:
             case s.Answer() if run.tab.prompts:
                 run.tab.prompts.clear()
@@ -142,6 +151,7 @@ class Performer:
             calm = run.quiet() if isinstance(cue, Not | Moment) else sight.parsed
             if calm and holds(cue, sight.page):
                 return
+            run.check_welcome()
             if limit_s and time.monotonic() - began > limit_s:
                 break
         raise RunEnded(Outcome.FAILED, f"this did not hold: {describe_cue(cue)}.")
@@ -218,6 +228,9 @@ class Performer:
                 return controls.type(element, written.text, append=step.append)
             case s.Answer() if isinstance(written, s.Answer) and written.text:
                 return controls.answer(element, written.text)
+            case s.Click(target, "click") if element.checked and _only_marks(target):
+                # To press it now would take the mark away.
+                return True
             case s.Click(_, how):
                 return controls.click(element, how)
             case s.Choose():

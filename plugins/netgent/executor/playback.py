@@ -25,6 +25,7 @@ _COMMANDS: dict[str, tuple[tuple[str, ...], str, Callable[[Player], bool]]] = {
 _MOST_TRIES = 3
 _WAKE_GAP_S = 1.0
 _RESPONSE_S = 1.5
+_LONGEST_ADVERTS_S = 300
 
 
 class Playback:
@@ -131,6 +132,17 @@ class Playback:
             if self._stalled(began) or (player.paused and time.monotonic() - began > _RESPONSE_S):
                 raise RunEnded(Outcome.FAILED, "the player was started, but does not advance.")
             self._run.tab.pause(0.03)
+
+    def outlast_advert(self) -> None:
+        """An advert has a length and a position of its own, so a seek must wait for the content."""
+        run, began = self._run, time.monotonic()
+        while shows_advert(run.sight.page):
+            player = self.player()
+            if player.paused and not player.ended:
+                self.command("play")
+            if time.monotonic() - began > _LONGEST_ADVERTS_S:
+                raise RunEnded(Outcome.FAILED, "the advert does not end. Add a rule that skips it.")
+            run.tab.pause(0.1)
 
     def watch(self, seconds: float | None) -> None:
         """Until the content has advanced that far; None is to its end."""

@@ -120,7 +120,8 @@ class Reach:
             run.check_outage()
             if self._asked >= Stage.SETTLED or not self._ask(Stage.SETTLED):
                 step = run.filled(self._options[0].step)
-                raise RunEnded(Outcome.DRIFTED, closest(step, run.sight.page))
+                new = not (self._guide or any(action.locator for action in self._options))
+                raise RunEnded(Outcome.DRIFTED, closest(step, run.sight.page, not_yet_made=new))
 
     def _next_way(self) -> tuple[Action, Action] | None:
         """The step furthest along any variant's way to its target that can be taken now."""

@@ -20,6 +20,7 @@ from netgent.executor.selectors import Selectors
 from netgent.states.matching import NO_FOCUS
 from netgent.states.page import Page
 from netgent.states.run import Extract, Outcome
+from netgent.states.signs import dismissal, placeholders_shown
 from netgent.states.urls import origin_of
 from netgent.workflow.steps import Amount, Step
 from netgent.workflow.values import fill
@@ -29,6 +30,8 @@ T = TypeVar("T")
 _STILL_S = 0.08
 _RESTLESS_S = 1.5
 """A page that never stops changing counts as quiet after this long."""
+_PLACEHOLDER_S = 5.0
+"""So does one that never stops saying that it is loading."""
 _SLOWEST_POLL_S = 0.2
 
 
@@ -82,6 +85,7 @@ class Run:
         self._busy_s = time.time()
         self._cost_s = 0.0
         self._draws = count()
+        self._placeholders: dict[tuple[str, tuple[int, int]], float] = {}
 
     def filled(self, value: T) -> T:
         """With parameters filled in. Secrets stay placeholders until they are typed."""
@@ -141,7 +145,15 @@ class Run:
         """Whether the page as last seen has finished answering."""
         idle_s = time.time() - max(self._busy_s, self.tab.traffic.prompted_s)
         steady = self.sight.page.loaded and self.sight.still_s >= for_s and idle_s >= for_s / 2
-        return not self.busy and (steady or idle_s > _RESTLESS_S + for_s)
+        calm = not self.busy and (steady or idle_s > _RESTLESS_S + for_s)
+        return calm and not self._says_loading()
+
+    def _says_loading(self) -> bool:
+        page, now, since = self.sight.page, time.monotonic(), self._placeholders
+        keys = ((page.document, element.key) for element in placeholders_shown(page))
+        self._placeholders = {key: since.get(key, now) for key in keys}
+        limit_s = min(_PLACEHOLDER_S, self.patience_s / 2)
+        return any(now - first_s < limit_s for first_s in self._placeholders.values())
 
     def looks(self, patience_s: float | None = None, *, alone: bool = False) -> Iterator[Sight]:
         """Looks until the page has settled. Interrupts may cut in, unless `alone`."""
@@ -170,6 +182,12 @@ class Run:
         while (left_s := until - time.monotonic()) > 0:
             self.tab.pause(min(left_s, _SLOWEST_POLL_S + self._cost_s))
             self.interrupt(self.look())
+            self.check_welcome()
+
+    def check_welcome(self) -> None:
+        """Time spent on a page that has turned the user away is not what was to be measured."""
+        if (said := dismissal(self.sight.page)) and not self.foresees(self.sight.page):
+            raise RunEnded(Outcome.FAILED, f'the page says "{said}".')
 
     def check_document(self) -> None:
         """Ends the run on an error page, unless a rule is there for it."""
@@ -183,10 +201,10 @@ class Run:
         if document.broke or (self.quiet() and not self.foresees(sight.page)):
             raise ending
 
-    def check_outage(self) -> None:
+    def check_outage(self, since_s: float = 0.0) -> None:
         """A page that lacks something because its site's requests failed has not drifted."""
         traffic, site = self.tab.traffic, origin_of(self.sight.page.url)
-        since_s = traffic.document.start_s if traffic.document else 0
+        since_s = max(since_s, traffic.document.start_s if traffic.document else 0)
         latest = {e.url: e for e in traffic.log[-500:] if e.start_s >= since_s}
         for exchange in latest.values():
             ending = refusal_of(exchange) if origin_of(exchange.url) == site else None

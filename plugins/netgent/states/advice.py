@@ -12,9 +12,12 @@ from netgent.workflow.nfa import Rule
 from netgent.workflow.steps import Step, target_of
 
 _SHOWN = 4
+NOT_YET_MADE = (
+    "its words fit the page, but it was not synthesized for this one. Run `netgent synthesize`."
+)
 
 
-def closest(step: Step, page: Page) -> str:
+def closest(step: Step, page: Page, *, not_yet_made: bool = False) -> str:
     target, purpose = target_of(step), purpose_of(step)
     assert target
     ranked = rank(target, purpose, page)
@@ -24,6 +27,8 @@ def closest(step: Step, page: Page) -> str:
             f'"{target.phrase}" could be any of {len(ranked)}: {", ".join(names)}.\n'
             '  Say which, as in: the first one, or the one next to "some text".'
         )
+    if not_yet_made and find(target, purpose, page):
+        return NOT_YET_MADE
     wanted = (target.label or target.phrase).casefold()
     others = {str(e): e.name.casefold() for e in usable_for(purpose, page) if e.name}
     alike = sorted(others, key=lambda e: -SequenceMatcher(None, wanted, others[e][:60]).ratio())
@@ -40,7 +45,7 @@ def nothing_fits(rules: Sequence[Rule], page: Page) -> tuple[str | None, str]:
                 return rule.name, closest(rule.steps[0], page)
             if first and (found := find(*first, page)) and found.element.covered:
                 return rule.name, f"the {found.element} is covered. Add a rule for what covers it."
-            return rule.name, "its words fit the page, but it was not synthesized for this one."
+            return rule.name, NOT_YET_MADE
     headings = [f'"{e.name[:60]}"' for e in page.with_role("heading")][:3]
     seen = f", with the heading {', '.join(headings)}" if headings else ""
     names = ", ".join(f'"{rule.name}"' for rule in rules[:8]) or "none"

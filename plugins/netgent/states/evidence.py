@@ -83,9 +83,8 @@ def is_only_described(cue: c.Cue) -> bool:
 def tells_of_trouble(cue: c.Cue) -> bool:
     """Whether the cue describes an error, so that meeting one is what the workflow expects."""
     said = " ".join(find_all(str, cue))
-    return not isinstance(cue, c.Not) and (
-        mentions(said, "complaints") or mentions(said, "mishaps")
-    )
+    sets = ("complaints", "mishaps", "refusals", "turned_away")
+    return not isinstance(cue, c.Not) and any(mentions(said, name) for name in sets)
 
 
 def is_readable(cue: object) -> bool:

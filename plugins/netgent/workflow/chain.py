@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from netgent.workflow import steps as s
 from netgent.workflow.cues import Cue, Moment, Shown, Target
 from netgent.workflow.describing import describe_step
+from netgent.workflow.endings import failure_of
 from netgent.workflow.nfa import Nfa, Rule
 from netgent.workflow.values import find_all
 from netgent.workflow.words import canonical, word_set
@@ -36,9 +37,8 @@ def chain(steps: Sequence[s.Step]) -> tuple[Nfa, dict[str, list[int]]]:
     for place, step in enumerate(steps):
         if isinstance(step, s.If) and not step.otherwise and step.steps:
             interrupt = step.whenever or _is_about_consent(step.cue)
-            rules.append(
-                Rule(name="", when=step.cue, steps=step.steps, interrupt=interrupt, optional=True)
-            )
+            rule = Rule(name="", when=step.cue, steps=step.steps, fail=failure_of(step.steps))
+            rules.append(replace(rule, interrupt=interrupt, optional=True))
             places.append([place] * len(step.steps))
         elif rules and _continues(rules[-1], step):
             rules[-1] = replace(rules[-1], steps=(*rules[-1].steps, step))

@@ -11,7 +11,7 @@ from netgent.workflow import steps as s
 from netgent.workflow.chain import chain
 from netgent.workflow.cues import Cue, Question, Target
 from netgent.workflow.describing import describe_cue, describe_steps
-from netgent.workflow.endings import giving_up
+from netgent.workflow.endings import failure_of, giving_up
 from netgent.workflow.extensions import require
 from netgent.workflow.file import Sentence, Setting, Workflow, WrittenRule
 from netgent.workflow.meanings.sayings import all_of
@@ -141,7 +141,7 @@ class _Compiler:
             steps=steps,
             interrupt=rule.interrupt,
             end=rule.end,
-            fail=rule.fail,
+            fail=rule.fail or (failure_of(steps) if when and not rule.end else None),
             next=tuple(names[name.text.casefold()] for name in rule.next or ()) or None,
             max_visits=rule.max_visits,
         )

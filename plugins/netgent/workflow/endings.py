@@ -41,6 +41,11 @@ def giving_up(cue: Cue, steps: s.Body, said: str) -> s.Body:
     return steps
 
 
+def failure_of(steps: s.Body) -> str | None:
+    """A rule that only fails has nothing to synthesize, so it works the first time it holds."""
+    return steps[0].failure if steps and isinstance(steps[0], s.Stop) else None
+
+
 def with_failures(branch: s.If, said: str) -> s.If:
     return replace(
         branch,

@@ -14,6 +14,7 @@ const listening = new WeakSet();
 const restless = new WeakMap();
 let changes = 0;
 let inputAt = -Infinity;
+let clickedAt = -Infinity;
 let lastInput = "";
 const landed = () => lastInput === "keydown" || activity.pressed;
 
@@ -33,12 +34,21 @@ function onlyDigitsDiffer({ type, target, oldValue, addedNodes, removedNodes }) 
   return before !== null && after !== null && before.replace(/\d+/g, "") === after.replace(/\d+/g, "");
 }
 
+// A line that comes late may be the answer or a chat's, which shows only when more follow.
+const growing = new Set();
+const mayHaveReacted = () => [...growing].some((node) => restless.get(node).times <= 2);
+
 const mutations = new MutationObserver((records) => {
   const now = performance.now();
   activity.dirty = true;
   changes++;
   for (const change of records.slice(0, 200)) {
-    if (!changesByItself(change, now)) Object.assign(activity, { changedAt: now, reacted: true });
+    if (changesByItself(change, now)) continue;
+    activity.changedAt = now;
+    const grew = change.addedNodes.length > 0 && !change.removedNodes.length;
+    const late = now - Math.max(inputAt, clickedAt) > 100;
+    if (grew && late && change.target !== document.body) growing.add(change.target);
+    else activity.reacted = true;
   }
 });
 const watched = new WeakSet();
@@ -67,6 +77,7 @@ for (const type of ["pointerdown", "keydown"]) {
     if (!event.isTrusted) return;
     inputAt = performance.now();
     lastInput = type;
+    growing.clear();
     Object.assign(activity, { reacted: false, rejected: "", changedAt: inputAt });
   }, true);
 }
@@ -76,6 +87,7 @@ const hitsArmed = (event) => event.composedPath().includes(activity.armed);
 let changesAtPress = 0;
 addEventListener("pointerdown", () => { changesAtPress = changes; }, true);
 addEventListener("click", (event) => {
+  clickedAt = performance.now();
   if (!event.isTrusted || !activity.armed) return;
   activity.pressed ||= hitsArmed(event);
   // A menu that opens as the button goes down has done its work before the click.

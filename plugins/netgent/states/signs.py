@@ -1,0 +1,55 @@
+"""What a page says of its own state, unasked: that it is loading, or that it refuses."""
+
+from netgent.states.page import Element, Page, memo
+from netgent.workflow.lexicon import lexicon
+from netgent.workflow.words import mentions, plain
+
+_LONGEST_PLACEHOLDER, _LONGEST_NOTICE, _LONGEST_FAREWELL = 30, 160, 600
+_MOST_NEW_TEXTS = 3
+
+
+def placeholders_shown(page: Page) -> list[Element]:
+    """Each "Loading…" that is in view."""
+
+    def in_view() -> list[Element]:
+        openings = tuple(f"{phrase} " for phrase in lexicon().sets["loading"])
+        return [
+            e
+            for e in page.with_role("text")
+            if 0 <= e.box[1] < page.viewport[1]
+            and len(e.name) <= _LONGEST_PLACEHOLDER
+            and f"{plain(e.name)} ".startswith(openings)
+        ]
+
+    return memo(page, "placeholders", in_view)
+
+
+def new_refusal(before: Page, page: Page) -> str | None:
+    """A short notice against what was just done. New content may have such words too."""
+    if (before.document, before.path) != (page.document, page.path):
+        return None
+    earlier = before.with_role("text", "message", "section")
+    words, keys = {e.text or e.name for e in earlier}, {e.key for e in earlier}
+    # A toast floats over the page, which makes it a section.
+    toasts = (e for e in page.with_role("section") if e.key not in keys)
+    new = [
+        e for e in (*page.with_role("text", "message"), *toasts) if (e.text or e.name) not in words
+    ]
+    if len(new) > _MOST_NEW_TEXTS:
+        return None
+    for notice in new:
+        said = notice.text or notice.name
+        if len(said) <= _LONGEST_NOTICE and mentions(said, "refusals"):
+            listed = any(item.holds(notice) for item in page.with_role("item"))
+            # One more line of a chat is no notice, though one more paragraph of the body may be.
+            alike = notice.shape.count(">") > 1 and any(e.shape == notice.shape for e in earlier)
+            if not (listed or alike):
+                return said
+    return None
+
+
+def dismissal(page: Page) -> str | None:
+    """The words with which a page that has little else turns the user away."""
+    short = len(page.text) <= _LONGEST_FAREWELL
+    texts = (e for e in page.with_role("heading", "text") if short or e.region == "dialog")
+    return next((e.name for e in texts if mentions(e.name, "turned_away")), None)
