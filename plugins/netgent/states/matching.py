@@ -10,6 +10,7 @@ from netgent.states.index import index_of
 from netgent.states.lists import by_shape, pick
 from netgent.states.naming import Fit, is_opposed, name_fit
 from netgent.states.page import CHROME, CONTROLS, Element, Page
+from netgent.states.rows import beside_closest, holders_of, without_namesakes
 from netgent.workflow.cues import Target
 from netgent.workflow.words import canonical, contains, stand_ins, word_set
 
@@ -222,69 +223,23 @@ def narrow(target: Target, pool: Sequence[Element], page: Page, focus: Focus) ->
         return _in_nth_item(scope, pool, page, focus)
     anchors = rank(scope, "see", page, focus)
     anchors = [a for a in anchors if a.fit >= Fit.MARKUP or not scope.quoted]
+    if scope.quoted and all(anchor.fit < Fit.SYNONYM for anchor in anchors):
+        own = {e.key for e in without_namesakes(scope, [a.element for a in anchors], page)}
+        anchors = [anchor for anchor in anchors if anchor.element.key in own]
     for tier in sorted({anchor.fit for anchor in anchors}, reverse=True):
         fitting = [anchor.element for anchor in anchors if anchor.fit == tier]
         holders = [a for a in fitting if not any(b is not a and a.holds(b) for b in fitting)]
         if tier >= Fit.PART or scope.kind in ("dialog", "form", "menu"):
             holders = fitting
         found = [e for e in pool if any(a.holds(e) and a is not e for a in holders)]
-        found = found or _beside_closest(fitting, pool, page)
+        found = found or beside_closest(fitting, pool, page)
         if found or tier >= Fit.SYNONYM:
             return found
     return []
 
 
-def _beside_closest(
-    anchors: Sequence[Element], pool: Sequence[Element], page: Page
-) -> list[Element]:
-    """A name may also be mentioned far from its own row."""
-    depths = [max(anchor.shared_depth(element) for element in pool) for anchor in anchors]
-    rows = _rows(page, pool)
-    in_rows = [anchor for anchor in anchors if not rows.isdisjoint(anchor.ancestry())]
-    closest = [a for a, depth in zip(anchors, depths, strict=True) if depth == max(depths)]
-    return [
-        element for anchor in in_rows or closest for element in _beside(anchor, pool, page, rows)
-    ]
-
-
-def _beside(anchor: Element, pool: Sequence[Element], page: Page, rows: set[str]) -> list[Element]:
-    """The nearest, unless reaching it passes another of the anchor's kind: the next row."""
-    if anchor.role in ("dialog", "form", "menu", "item", "table"):
-        return []
-    depth = max(anchor.shared_depth(element) for element in pool)
-    ancestor = anchor.ancestor(depth)
-    nearest = [element for element in pool if element.path.startswith(ancestor)]
-    if not rows.isdisjoint(anchor.ancestry() - nearest[0].ancestry()):
-        return []
-    alike = [e for e in page.with_role(anchor.role) if e.shape == anchor.shape and e is not anchor]
-    alike = [e for e in alike if e.path.startswith(ancestor) and e.name != anchor.name]
-    if not alike or (len(nearest) == 1 and _rows_holding(anchor, nearest[0], page)):
-        return nearest
-    if anchor.role != "heading":
-        return []
-    # What follows a heading belongs to it, up to the next.
-    order = {element.key: n for n, element in enumerate(page.elements)}
-    start = order[anchor.key]
-    end = min((order[e.key] for e in alike if order[e.key] > start), default=len(order))
-    return [element for element in nearest if start < order.get(element.key, -1) < end]
-
-
-def _holders(pool: Sequence[Element]) -> set[str]:
-    return {path for element in pool for path in element.ancestry()}
-
-
-def _rows(page: Page, pool: Sequence[Element]) -> set[str]:
-    """The paths of the items of each list in which some item holds one of `pool`."""
-    holders, groups = _holders(pool), by_shape(page.with_role("item"))
-    return {row.path for group in groups if any(r.path in holders for r in group) for row in group}
-
-
-def _rows_holding(one: Element, other: Element, page: Page) -> bool:
-    return any(row.holds(one) and row.holds(other) for row in page.with_role("item"))
-
-
 def _in_nth_item(scope: Target, pool: Sequence[Element], page: Page, focus: Focus) -> list[Element]:
-    holders = _holders(pool)
+    holders = holders_of(pool)
 
     def filled(group: list[Element]) -> tuple[int, int]:
         return sum(item.path in holders for item in group), -len(group[0].path)
