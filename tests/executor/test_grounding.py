@@ -45,3 +45,52 @@ def test_an_item_is_found_with_its_price_date_or_count(project, detail):
     project.site.pages["/"] = shelf(LINE, f"Desk Lamp Mini {detail}", f"Desk Lamp {detail}")
     project.steps('Click "Reserve" next to "Desk Lamp"').made()
     assert project.site.posts() == ["/1"] * 2
+
+
+def preferences(switch="switch", style=".switch.is-on {background: green}", flips="is-on"):
+    return f"""{TELL}<style>div[id] {{cursor: pointer; min-height: 20px}} {style}</style>
+        <p></p><div><span>Alerts</span><div id=alerts class="{switch}"></div></div>
+        <div><label>Region</label><div id=region>Pick one</div><div id=regions hidden
+        ><p>North</p><p>South</p></div></div><script>
+        alerts.onclick = () => tell("alerts-" + alerts.classList.toggle("{flips}"));
+        region.onclick = () => regions.hidden = !regions.hidden;
+        for (const p of regions.children) p.onclick = () => tell(region.innerText = p.innerText);
+        </script>"""
+
+
+def test_a_box_after_a_label_is_the_list_of_that_name(project):
+    project.site.pages["/"] = preferences("toggle")
+    project.steps("Select {{region}} from the Region list", region="South").made()
+    project.site.pages["/"] = preferences("toggle").replace("Pick one", "South")
+    assert project.replay({"region": "North"}).ok
+    assert project.site.posts() == ["/South", "/South", "/North"]
+
+
+@slow
+@pytest.mark.parametrize("switch", ["toggle", "settings-toggle", "option switch"])
+def test_looking_for_a_target_flips_no_switch(project, switch):
+    project.site.pages["/"] = preferences(switch, style="")
+    assert NOT_FOUND in project.steps("Click Export").synthesize().reason
+    assert project.site.posts() == []
+
+
+def test_a_drawn_switch_is_pressed_only_when_it_is_off(project):
+    project.site.pages["/"] = preferences()
+    project.steps("Turn on Alerts").made()
+    project.site.pages["/"] = preferences("switch is-on")
+    assert project.replay().ok
+    assert project.site.posts() == ["/alerts-true"] * 2
+
+
+@slow
+def test_a_drawn_switch_whose_state_cannot_be_told_is_left_alone(project):
+    project.site.pages["/"] = preferences("switch lit", style="", flips="lit")
+    assert NOT_FOUND in project.steps("Turn off Alerts").synthesize().reason
+    assert project.site.posts() == []
+
+
+@slow
+def test_an_icon_does_not_take_the_name_of_the_text_before_it(project):
+    project.site.pages["/"] = "<label>Notes</label>" + note("🗑", "/deleted", "span")
+    assert "had no effect" in project.steps("Click Notes").synthesize().reason
+    assert project.site.posts() == []

@@ -23,7 +23,7 @@ class _RoleIndex:
         by_word = defaultdict[str, list[int]](list)
         for place in self._places:
             element = self._elements[place]
-            for text in (element.name, element.text, element.hints, *element.aliases):
+            for text in (*element.names, element.caption, element.text, element.hints):
                 for word in _words(text) if text else ():
                     by_word[word].append(place)
         return by_word

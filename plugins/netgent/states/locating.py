@@ -12,7 +12,7 @@ from netgent.states.finding import find, members
 from netgent.states.index import index_of
 from netgent.states.lists import by_shape, distinct, pick
 from netgent.states.matching import Candidate, Focus, Purpose, leader, narrow, rank
-from netgent.states.naming import Fit, name_fit
+from netgent.states.naming import Fit, is_captioned, name_fit
 from netgent.states.page import Element, Page
 from netgent.workflow import steps as s
 from netgent.workflow.cues import Target
@@ -68,6 +68,9 @@ def locator_for(written: Target, target: Target, purpose: Purpose, found: Candid
         if listed and element.role != "player":
             return replace(base, shape=element.shape)
         return replace(base, least_fit=Fit.STAND_IN)
+    if is_captioned(target, element) and name_fit(target, replace(element, caption="")) < found.fit:
+        # Its own text is its value.
+        return replace(base, least_fit=min(found.fit, Fit.SYNONYM))
     name = max(
         element.names,
         key=lambda each: name_fit(target, replace(element, name=each, aliases=())),

@@ -31,6 +31,8 @@ def name_fit(target: Target, element: Element) -> int:
         labels = (target.label, *target.others)
         return max(name_fit(replace(target, label=each, others=()), element) for each in labels)
     fits = [_fit(target, name) for name in element.names]
+    if is_captioned(target, element):
+        fits.append(_fit(target, element.caption))
     if element.role == "field":
         if _sets_a_secret(target, element):
             return Fit.NONE
@@ -40,6 +42,12 @@ def name_fit(target: Target, element: Element) -> int:
     if best > Fit.MARKUP:
         return best
     return Fit.MARKUP if _markup_fits(target, element) else max(best, 0)
+
+
+def is_captioned(target: Target, element: Element) -> bool:
+    """The bin beside "Report.pdf" is not Report.pdf, so a caption names only what holds a value."""
+    holds_value = element.checked is not None or bool(element.name and target.kind == "dropdown")
+    return holds_value and bool(element.caption) and not is_opposed(target, element.name)
 
 
 def is_opposed(target: Target, name: str) -> bool:

@@ -30,6 +30,8 @@ class Element(Struct, frozen=True, omit_defaults=True):
     name: str = ""
     aliases: tuple[str, ...] = ()
     """Other names that a person sees: its placeholder, tooltip or text."""
+    caption: str = ""
+    """For a plain clickable box, the words before it, which name it if it is a list or a switch."""
     text: str = ""
     """The start of the text inside a container."""
     hints: str = ""

@@ -173,9 +173,12 @@ def _through_holder(action: Action, step: s.Choose, scene: Scene) -> Action | No
         if not field.element.suggests:
             return typing
         return _by_way_of(action, typing)
-    opener = scene.find(replace(holder, kind=holder.kind or "dropdown"), "click") or scene.find(
-        holder, "click"
-    )
+    as_dropdown = replace(holder, kind="dropdown")
+    opener = scene.find(as_dropdown, "click")
+    if opener and opener.element.caption:
+        holder = as_dropdown
+    elif holder.kind or not opener:
+        opener = scene.find(holder, "click")
     if not opener or opener.element.tag == "select" or opener.element.submits:
         return None
     return _by_way_of(action, tied(Action(s.Click(holder)), holder, opener, scene))

@@ -33,10 +33,13 @@ def _only_opens(element: Element) -> bool:
         return False
     if element.expanded is not None or element.role == "tab":
         return not (element.expanded or element.checked)
+    if element.checked is not None or "switch" in canonical(element.hints):
+        return False
     goes_nowhere = element.role != "link" or "#" in element.href
     says_so = name & word_set("openers") and name <= word_set("openers") | word_set("harmless")
     unworded = not any(word.isalpha() for word in name)
-    marked = unworded and not word_set("openers").isdisjoint(canonical(element.hints))
+    hints = set(canonical(element.hints))
+    marked = unworded and hints & word_set("unfolded" if "toggle" in hints else "openers")
     return goes_nowhere and bool(says_so or marked)
 
 

@@ -138,6 +138,56 @@ function hintsOf(node, role) {
   return wordsIn(parts.join(" ")).slice(0, 200);
 }
 
+const ON = "on|active|checked|enabled";
+const CLASS_ON = new RegExp(`(^|\\s|is-|--|(switch|toggle)-)(${ON})(\\s|$)`);
+const CLASS_OFF = /(^|\s|is-|--|(switch|toggle)-)(off|inactive|unchecked)(\s|$)/;
+const RULE_ON = new RegExp(`[.-](${ON})(?![\\w-])`);
+const SCRIPT_ON = new RegExp(`["'](is-)?(${ON})["']`);
+const seenOn = new WeakSet();
+let styled = { sheets: -1, selectors: [] };
+
+function selectorsForOn() {
+  const within = (holder) => {
+    try {
+      return [...holder.cssRules || []].flatMap((rule) => [rule.selectorText || "", ...within(rule)]);
+    } catch {
+      return []; // Another origin's sheet cannot be read.
+    }
+  };
+  const sheets = [...document.styleSheets];
+  if (styled.sheets !== sheets.length) {
+    const all = sheets.flatMap(within).flatMap((selector) => selector.split(/[\s,>+~]+/));
+    styled = { sheets: sheets.length, selectors: all.filter((selector) => RULE_ON.test(selector)) };
+  }
+  return styled.selectors;
+}
+
+// Whether a switch that is drawn with a plain box is on, if its markup tells.
+function drawnState(node) {
+  const words = wordsIn(classOf(node));
+  if (!/\b(toggle|switch)\b/.test(words) || /dropdown|menu|nav|collapse|accordion/.test(words)) return;
+  const text = squash(node.innerText).toLowerCase();
+  if (/\p{L}{4}/u.test(text)) return;
+  const marks = `${classOf(node)} ${node.getAttribute("data-state") || ""}`;
+  if (CLASS_ON.test(marks)) return !!seenOn.add(node);
+  // The lack of a mark means off only where the page is known to use one of these for on.
+  const marksIt = (selector) =>
+    [...node.classList].some((name) => /toggle|switch/i.test(name) && selector.includes(`.${name}`));
+  const off = CLASS_OFF.test(marks) || seenOn.has(node) ||
+    SCRIPT_ON.test(node.getAttribute("onclick") || "") || selectorsForOn().some(marksIt);
+  return off ? false : undefined;
+}
+
+// Only the words right before a box are its own, since any further back may be another box's.
+function captionBefore(node) {
+  let near = node.previousSibling;
+  while (near && near.nodeType !== 1 && !(near.nodeType === 3 && squash(near.data))) near = near.previousSibling;
+  if (near?.nodeType === 1 && (near.control || roleOf(near) || isWired(near) || near.querySelector(NATIVE) ||
+    !near.checkVisibility() || (!near.matches("label") && getComputedStyle(near).cursor === "pointer"))) return;
+  const text = near && squash(near.nodeType === 3 ? near.data : spoken(near));
+  return text && text.length <= 60 ? text : undefined;
+}
+
 function stateOf(node, role) {
   const flag = (...names) => {
     const value = names.map((name) => node.getAttribute(name)).find((found) => found !== null);
@@ -157,6 +207,10 @@ function stateOf(node, role) {
     state.current = node.matches(":focus") || undefined;
     state.readonly = node.readOnly || undefined;
     state.suggests = node.matches("[role=combobox],[aria-autocomplete=list]") || undefined;
+  }
+  if (role === "control") {
+    state.checked ??= drawnState(node);
+    state.caption = captionBefore(node);
   }
   if (INPUTS.has(role)) state.invalid = node.ariaInvalid === "true" || undefined;
   if (role === "slider") {
