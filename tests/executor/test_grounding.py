@@ -94,3 +94,30 @@ def test_an_icon_does_not_take_the_name_of_the_text_before_it(project):
     project.site.pages["/"] = "<label>Notes</label>" + note("🗑", "/deleted", "span")
     assert "had no effect" in project.steps("Click Notes").synthesize().reason
     assert project.site.posts() == []
+
+
+@pytest.fixture(scope="module")
+def player(tmp_path_factory):
+    """Twenty seconds of video, whose only slider is its volume."""
+    path = tmp_path_factory.mktemp("clip") / "clip.webm"
+    source = ("-f", "lavfi", "-i", "testsrc=d=20:s=64x36:r=5", "-c:v", "libvpx", "-g", "5")
+    subprocess.run(["ffmpeg", "-v", "error", *source, path], check=True)
+    clip = base64.b64encode(path.read_bytes()).decode()
+    return f"""{TELL}<video id=film width=400 src="data:video/webm;base64,{clip}"
+        onseeked="tell(Math.round(film.currentTime))"></video>
+        <input type=range aria-label=Volume oninput="tell('volume')">"""
+
+
+def test_a_seek_takes_a_plain_bar_by_the_player(project, player):
+    bar = """<div class=scrub-track style="width: 400px; height: 8px"
+        onclick="film.currentTime = event.offsetX / 20"></div>"""
+    project.site.pages["/"] = player + bar
+    project.steps("Seek to 0:15").made()
+    assert project.site.posts() == ["/15"] * 2
+
+
+@slow
+def test_a_seek_never_takes_the_volume_slider(project, player):
+    project.site.pages["/"] = player
+    assert NOT_FOUND in project.steps("Seek to 0:15").synthesize().reason
+    assert project.site.posts() == []

@@ -17,6 +17,7 @@ from netgent.states.matching import (
 )
 from netgent.states.naming import Fit, name_fit
 from netgent.states.page import CHROME, Element, Page
+from netgent.states.seeking import drawn_seek_bars, means_seek_bar
 from netgent.workflow.cues import Target
 from netgent.workflow.words import canonical, word_set
 
@@ -71,7 +72,11 @@ def find(target: Target, purpose: Purpose, page: Page, focus: Focus = NO_FOCUS) 
         if called and called.fit >= Fit.SAME:
             return replace(called, fit=Fit.WHOLE)
     if not counted and (target.label or target.kind != "item"):
-        return leader(rank(target, purpose, page, focus)) or _only_one(target, purpose, page, focus)
+        ranked = rank(target, purpose, page, focus)
+        if not ranked and purpose == "slide" and means_seek_bar(target, page):
+            bars = narrow(target, drawn_seek_bars(page), page, focus)
+            ranked = [Candidate(bar, Fit.MARKUP, Fit.MARKUP) for bar in bars]
+        return leader(ranked) or _only_one(target, purpose, page, focus)
     if target.nth is not None:
         # "First name" and "Last week" are names, not places in a list.
         whole = Target(target.phrase, target.phrase, scope=target.scope)

@@ -11,6 +11,7 @@ from netgent.states.lists import by_shape, pick
 from netgent.states.naming import Fit, is_opposed, name_fit
 from netgent.states.page import CHROME, CONTROLS, Element, Page
 from netgent.states.rows import beside_closest, holders_of, without_namesakes
+from netgent.states.seeking import adjusts_something_else, means_seek_bar
 from netgent.workflow.cues import Target
 from netgent.workflow.words import canonical, contains, stand_ins, word_set
 
@@ -128,6 +129,12 @@ def _fit(target: Target, element: Element, purpose: Purpose, page: Page) -> int:
         folded = name.casefold()
         if not (folded.startswith(target.starts.casefold()) and folded.endswith(target.ends)):
             return Fit.NONE
+    if (
+        element.role == "slider"
+        and means_seek_bar(target, page)
+        and adjusts_something_else(element)
+    ):
+        return Fit.NONE
     if not target.label:
         return _kind_fit(target, element, purpose)
     fit = name_fit(target, element)
@@ -203,9 +210,7 @@ def _situation(target: Target, element: Element, page: Page, focus: Focus) -> in
         score += 6 * (noun <= set(canonical(f"{element.hints} {element.context}")))
     if element.role == "slider" and not target.label:
         words = set(canonical(f"{element.name} {element.hints}"))
-        score += 10 * bool(words & word_set("seeking")) - 30 * (
-            "volume" in words and bool(page.player)
-        )
+        score += 10 * bool(words & word_set("seeking"))
     if target.place:
         (left, top, width, height), (across, down) = element.box, page.viewport
         x, y = (left + width / 2) / across, (top + height / 2) / down
