@@ -121,3 +121,37 @@ def test_a_seek_never_takes_the_volume_slider(project, player):
     project.site.pages["/"] = player
     assert NOT_FOUND in project.steps("Seek to 0:15").synthesize().reason
     assert project.site.posts() == []
+
+
+def call(when_on, when_off, on="true", flip="!on"):
+    """The button is drawn anew at each press."""
+    return f"""{TELL}<h1>Call</h1><div id=bar></div><script>let on = {on};
+        const draw = () => bar.innerHTML =
+          `<button onclick="press()">${{on ? "{when_on}" : "{when_off}"}}</button>`;
+        const press = () => {{ on = {flip}; tell(on ? "on" : "off"); draw(); }};
+        draw()</script>"""
+
+
+@pytest.mark.parametrize(
+    ("sentence", "labels"),
+    [
+        ("Mute the microphone", ("Turn off microphone (m)", "Turn on microphone (m)")),
+        pytest.param("Turn off the microphone", ("Mute", "Unmute"), marks=slow),
+        pytest.param("Turn off the camera", ("Stop video", "Start video"), marks=slow),
+    ],
+)
+def test_a_buttons_label_tells_whether_its_device_is_on(project, sentence, labels):
+    project.site.pages["/"] = call(*labels)
+    project.steps(sentence).made()
+    project.site.pages["/"] = call(*labels, on="false")
+    assert project.replay().ok
+    assert project.site.posts() == ["/off"] * 2
+    project.site.pages["/"] = call(*labels, flip="on")
+    assert not project.replay().ok
+
+
+@slow
+def test_a_players_mute_button_is_not_the_microphone(project, player):
+    project.site.pages["/"] = player + note("Mute", "/muted")
+    assert NOT_FOUND in project.steps("Turn off the microphone").synthesize().reason
+    assert project.site.posts() == []

@@ -103,6 +103,8 @@ def ground(action: Action, scene: Scene, *, inert: bool = False) -> tuple[Action
         and (special := _through_holder(action, step, scene))
     ):
         return special, "rule"
+    if isinstance(step, s.Click) and (switched := _as_switch(action, step, scene)):
+        return switched, "rule"
     written = s.target_of(step)
     assert written
     if isinstance(step, s.Choose) and action.via and not scene.find(written, "choose"):
@@ -191,6 +193,18 @@ def _by_way_of(action: Action, way: Action | None) -> Action | None:
         return None
     kept = tuple(taken for taken in action.via if taken.step != way.step)
     return replace(action, locator=None, via=(*kept, way))
+
+
+def _as_switch(action: Action, step: s.Click, scene: Scene) -> Action | None:
+    """ "Mute the microphone" asks for a state, which it may be in already."""
+    verb, device = step.target.label, step.target.noun
+    if verb not in ("mute", "unmute") or device != "microphone" or step.target.quoted:
+        return None
+    target = replace(step.target, phrase=device, label=device, noun="")
+    found = scene.find(target, "tick")
+    if not found or found.element.role != "switch":
+        return None
+    return tied(Action(s.Tick(target, on=verb == "unmute"), via=action.via), target, found, scene)
 
 
 def _as_click(action: Action, step: s.Tick, scene: Scene) -> tuple[Action, str] | None:

@@ -178,6 +178,37 @@ function drawnState(node) {
   return off ? false : undefined;
 }
 
+const DEVICE = "(?: (?:my|your|the))? (microphone|mic|camera|webcam|video|audio|sound|captions|subtitles)";
+const SWITCHING = [
+  [new RegExp(`^(?:(?:turn|switch) off|stop|mute)${DEVICE}$|^(?:turn|switch)${DEVICE} off$|^mute(?: me| myself)?$`), true],
+  [new RegExp(`^(?:(?:turn|switch) on|start|unmute)${DEVICE}$|^(?:turn|switch)${DEVICE} on$|^unmute(?: me| myself)?$`), false],
+];
+
+function worksRecording(node) {
+  for (let at = node, level = 0; at && level < 4; at = parentOf(at), level++) {
+    if ([...at.querySelectorAll("video,audio")].some((media) => media.currentSrc)) return true;
+  }
+  return false;
+}
+
+// A button that says "Turn off camera" tells that the camera is on.
+function switchOf(node, name = "") {
+  const label = name.toLowerCase().replace(/\s*\(.*\)$/, "");
+  for (const [pattern, on] of SWITCHING) {
+    const found = pattern.exec(label);
+    if (!found) continue;
+    const device = found[1] || found[2] || "";
+    const mutes = label.includes("mute");
+    const pressed = node.matches("[aria-pressed=true],[aria-checked=true],.muted");
+    // Mute held down is muted. Of any other label, apps differ on what held down means.
+    if (pressed && !mutes) return;
+    const own = !device || device === "audio" || device === "video";
+    if (own && worksRecording(node)) return;
+    const hints = /cam|video/.test(device) ? "camera video" : own || /mic/.test(device) ? "microphone audio" : "";
+    return { name: device, hints, checked: on && !pressed };
+  }
+}
+
 // Only the words right before a box are its own, since any further back may be another box's.
 function captionBefore(node) {
   let near = node.previousSibling;

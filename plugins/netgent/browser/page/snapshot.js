@@ -17,6 +17,13 @@ function idOf(node) {
   return ids.get(node);
 }
 
+// A switch is known by its place, since a page may draw its button anew when it flips.
+const switchIds = new Map();
+function switchIdOf(place) {
+  if (!switchIds.has(place)) switchIds.set(place, -1 - switchIds.size);
+  return switchIds.get(place);
+}
+
 // Generated class names have digits or odd capitals, and those for a state come and go.
 const steadyClass = (node) => classOf(node).split(/\s+/).find((name) =>
   /^[a-z][a-z_-]+$/.test(name) && !/active|current|selected|first|last|odd|even|^(is|has|css|sc)-/.test(name));
@@ -174,6 +181,12 @@ function snapshot(withHidden) {
       if (visible || withHidden) {
         element = add(node, role, here, box, { ...stateOf(node, role), hidden: !visible || undefined,
           covered: (visible && isCovered(node, box, here)) || undefined });
+        // It is listed apart from its button, since "Mute" is not on when the microphone is.
+        const worked = visible && (role === "button" || role === "control") && switchOf(node, element.name);
+        if (worked) {
+          add(node, "switch", here, box, { ...worked, id: switchIdOf(path + worked.hints),
+            covered: element.covered, disabled: element.disabled });
+        }
         for (const option of visible && tag === "select" ? node.options : []) {
           add(option, "option", { ...here, path: `${path}${option.index}.` }, box, {
             name: squash(option.label), checked: option.selected, covered: element.covered,
