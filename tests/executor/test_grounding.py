@@ -155,3 +155,47 @@ def test_a_players_mute_button_is_not_the_microphone(project, player):
     project.site.pages["/"] = player + note("Mute", "/muted")
     assert NOT_FOUND in project.steps("Turn off the microphone").synthesize().reason
     assert project.site.posts() == []
+
+
+@slow
+def test_the_heading_over_a_list_is_not_one_of_its_first_items(project):
+    cards = (f"<div class=card><h3><a href=/p{n}>Lamp {n}</a></h3></div>" for n in range(3))
+    project.site.pages = {f"/p{n}": "<h1>A lamp</h1>" for n in range(3)}
+    project.site.pages["/"] = f"<h1>Products</h1>{''.join(cards)}"
+    project.steps("Open each of the first 2 products and go back").made()
+    assert [project.site.visits(f"/p{n}") for n in range(3)] == [2, 2, 0]
+
+
+@slow
+def test_articles_are_posts(project):
+    posts = (f"<article><h2><a href=/{n}>News {n}</a></h2><p>Text</article>" for n in range(3))
+    project.site.pages["/"] = "".join(posts)
+    project.steps("Extract the title and link of the first 2 posts").made()
+    rows = json.loads(Path(project.replay().runs[0].uri, "extracted.jsonl").read_text())["rows"]
+    assert rows == [{"title": f"News {n}", "link": f"{project.site.url}/{n}"} for n in range(2)]
+
+
+@slow
+def test_a_choice_is_named_with_its_group(project):
+    radio = "<label><input type=radio name={0} onchange=\"tell('{0}')\">Express</label>"
+    names = ("Printing", "Delivery")
+    groups = (f"<fieldset><legend>{g}</legend>{radio.format(g)}</fieldset>" for g in names)
+    project.site.pages["/"] = TELL + "".join(groups)
+    project.steps("Choose the Express delivery").made()
+    assert project.site.posts() == ["/Delivery"] * 2
+
+
+@slow
+def test_keeping_only_the_necessary_cookies_rejects_them(project):
+    buttons = note("Accept all", "/all") + note("Essential cookies only", "/essential")
+    project.site.pages["/"] = f"<div role=dialog>We use cookies {buttons}</div>"
+    project.steps("Reject the cookies if asked").made()
+    assert project.site.posts() == ["/essential"] * 2
+
+
+@slow
+def test_a_labelled_box_that_scrolls_is_a_panel(project):
+    project.site.pages["/"] = f"""{TELL}<div aria-label=History style="height: 99px; overflow: auto"
+        onscroll="tell('scrolled'); this.onscroll = null">{"<p>Line</p>" * 40}</div>"""
+    project.steps("Scroll the history panel down").made()
+    assert project.site.posts() == ["/scrolled"] * 2

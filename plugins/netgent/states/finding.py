@@ -77,7 +77,11 @@ def find(target: Target, purpose: Purpose, page: Page, focus: Focus = NO_FOCUS) 
             bars = narrow(target, drawn_seek_bars(page), page, focus)
             ranked = [Candidate(bar, Fit.MARKUP, Fit.MARKUP) for bar in bars]
         return leader(ranked) or _only_one(target, purpose, page, focus)
-    if target.nth is not None:
+    # The heading "Products" is not one of the first three products.
+    only_a_kind = not target.quoted and canonical(target.phrase) == canonical(
+        f"{target.label} {target.noun}"
+    )
+    if target.nth is not None and not (target.kind == "item" and only_a_kind):
         # "First name" and "Last week" are names, not places in a list.
         whole = Target(target.phrase, target.phrase, scope=target.scope)
         if (named := leader(rank(whole, purpose, page, focus))) and named.fit >= Fit.SAME:

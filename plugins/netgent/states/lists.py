@@ -51,6 +51,8 @@ def _evidence(target: Target, group: Sequence[Element], page: Page) -> float:
 
     def weight(word: str) -> float:
         kin = {kin for other in stand_ins(word) for kin in canonical(other)}
+        if sample.tag == "article" and word in word_set("articles"):
+            kin.add("article")
         return 3 if word in own else 2.5 if word in around else 2 * bool(kin & (own | around))
 
     head = canonical(f"{target.label} {target.noun}")[-1]

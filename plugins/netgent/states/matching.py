@@ -8,7 +8,7 @@ from msgspec import Struct
 from netgent.states.exclusions import not_ruled_out
 from netgent.states.index import index_of
 from netgent.states.lists import by_shape, pick
-from netgent.states.naming import Fit, is_opposed, name_fit
+from netgent.states.naming import Fit, group_fit, is_opposed, name_fit
 from netgent.states.page import CHROME, CONTROLS, Element, Page
 from netgent.states.rows import beside_closest, holders_of, without_namesakes
 from netgent.states.seeking import adjusts_something_else, means_seek_bar
@@ -138,6 +138,8 @@ def _fit(target: Target, element: Element, purpose: Purpose, page: Page) -> int:
     if not target.label:
         return _kind_fit(target, element, purpose)
     fit = name_fit(target, element)
+    if fit < Fit.PART and element.role in ("radio", "checkbox", "option"):
+        fit = max(fit, group_fit(target, element, page))
     masked = element.tag == "password"
     if not is_secret(target) if masked else "password" in canonical(target.label):
         return fit if fit >= Fit.PART else Fit.NONE

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from msgspec.structs import replace
 
-from netgent.states.page import Element
+from netgent.states.page import Element, Page
 from netgent.workflow.cues import Target
 from netgent.workflow.words import canonical, contains, plain, stand_ins, word_set
 
@@ -38,6 +38,8 @@ def name_fit(target: Target, element: Element) -> int:
             return Fit.NONE
         # "Username or email" has two names.
         fits += [_fit(target, part) - 2 for part in re.split(r" or |/|, ", element.name)]
+    if _keeps_only_needed_cookies(target, element):
+        return Fit.NEARLY - 6
     best = max([*fits[:1], *(fit - 2 for fit in fits[1:])], default=0)
     if best > Fit.MARKUP:
         return best
@@ -54,6 +56,25 @@ def is_opposed(target: Target, name: str) -> bool:
     """Whether a name adds a word that turns it against the label: "Do not accept"."""
     extra = set(canonical(name)) - set(canonical(f"{target.label} {target.noun}"))
     return not extra.isdisjoint(word_set("opposed") | word_set("costly"))
+
+
+def _keeps_only_needed_cookies(target: Target, element: Element) -> bool:
+    if target.quoted or element.role not in ("button", "control", "link"):
+        return False
+    name = set(canonical(element.name))
+    if "only" not in name or not name <= word_set("bare_consent"):
+        return False
+    wanted = set(canonical(f"{target.label} {target.noun}")) - {"all"}
+    return wanted == set(canonical("reject cookies"))
+
+
+def group_fit(target: Target, choice: Element, page: Page) -> int:
+    """ "The Pro plan" is the choice Pro in the group called Plan."""
+    wanted, own = set(canonical(f"{target.label} {target.noun}")), set(canonical(choice.name))
+    if target.quoted or not own or not own < wanted:
+        return Fit.NONE
+    groups = (group for group in page.with_role("section", "dropdown") if group.holds(choice))
+    return Fit.NEARLY * any(wanted - own <= set(canonical(group.name)) for group in groups)
 
 
 def _sets_a_secret(target: Target, field: Element) -> bool:

@@ -81,7 +81,8 @@ function impliedRole(node, style, box, above) {
     if (!wraps && (pointed || node.textContent.length < 80)) return "control";
   }
   if (repeats(node)) return "item";
-  return floats || POPUP.test(named) ? "section" : "";
+  const pane = /auto|scroll/.test(style.overflow) && node.matches("[aria-label],[aria-labelledby]");
+  return pane || floats || POPUP.test(named) ? "section" : "";
 }
 
 // The layer, such as a dialog or its backdrop, that takes the clicks at a point.
