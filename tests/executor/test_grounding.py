@@ -1,13 +1,11 @@
 """Finding the very thing that a sentence means, and stopping where it is not there."""
 
-import base64
 import json
-import subprocess
 from pathlib import Path
 
 import pytest
 
-from tests.sites import note
+from tests.sites import SIGN_IN_STEPS, note
 
 slow = pytest.mark.slow
 NOT_FOUND = "nothing on the page is known to be"
@@ -96,14 +94,10 @@ def test_an_icon_does_not_take_the_name_of_the_text_before_it(project):
     assert project.site.posts() == []
 
 
-@pytest.fixture(scope="module")
-def player(tmp_path_factory):
-    """Twenty seconds of video, whose only slider is its volume."""
-    path = tmp_path_factory.mktemp("clip") / "clip.webm"
-    source = ("-f", "lavfi", "-i", "testsrc=d=20:s=64x36:r=5", "-c:v", "libvpx", "-g", "5")
-    subprocess.run(["ffmpeg", "-v", "error", *source, path], check=True)
-    clip = base64.b64encode(path.read_bytes()).decode()
-    return f"""{TELL}<video id=film width=400 src="data:video/webm;base64,{clip}"
+@pytest.fixture
+def player(clip):
+    """Its only slider is its volume."""
+    return f"""{TELL}<video id=film width=400 src={clip}
         onseeked="tell(Math.round(film.currentTime))"></video>
         <input type=range aria-label=Volume oninput="tell('volume')">"""
 
@@ -188,7 +182,9 @@ def test_a_choice_is_named_with_its_group(project):
 @slow
 def test_keeping_only_the_necessary_cookies_rejects_them(project):
     buttons = note("Accept all", "/all") + note("Essential cookies only", "/essential")
-    project.site.pages["/"] = f"<div role=dialog>We use cookies {buttons}</div>"
+    project.site.pages["/"] = (
+        f"<div role=dialog onclick=this.remove()>We use cookies {buttons}</div>"
+    )
     project.steps("Reject the cookies if asked").made()
     assert project.site.posts() == ["/essential"] * 2
 
@@ -199,3 +195,13 @@ def test_a_labelled_box_that_scrolls_is_a_panel(project):
         onscroll="tell('scrolled'); this.onscroll = null">{"<p>Line</p>" * 40}</div>"""
     project.steps("Scroll the history panel down").made()
     assert project.site.posts() == ["/scrolled"] * 2
+
+
+@slow
+def test_a_sign_in_of_two_steps_needs_no_form(project):
+    project.site.pages["/"] = f"""{TELL}<h1>Sign in</h1><p id=a><input placeholder=Email>
+        <button onclick="a.remove(); b.hidden = false">Next</button><p id=b hidden>
+        <input type=password placeholder=Password>
+        <button onclick="b.remove(); tell('in')">Next</button>"""
+    project.steps(SIGN_IN_STEPS).made()
+    assert project.site.posts() == ["/in"] * 2

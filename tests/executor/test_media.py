@@ -1,20 +1,7 @@
-import base64
 import json
-import subprocess
 from pathlib import Path
 
 import pytest
-
-
-@pytest.fixture(scope="module")
-def clip(tmp_path_factory):
-    """Twenty seconds of video, as a URL."""
-    path = tmp_path_factory.mktemp("clip") / "clip.webm"
-    source = ("-f", "lavfi", "-i", "testsrc=d=20:s=64x36:r=5")
-    subprocess.run(
-        ["ffmpeg", "-v", "error", *source, "-c:v", "libvpx", "-g", "5", path], check=True
-    )
-    return "data:video/webm;base64," + base64.b64encode(path.read_bytes()).decode()
 
 
 def positions(report):

@@ -118,3 +118,13 @@ def test_a_step_that_only_fails_needs_no_synthesis(project):
     project.made()
     project.site.pages["/"] = "<p>Not here</p>"
     assert project.replay().outcome == "failed"
+
+
+@pytest.mark.parametrize(
+    ("script", "outcome"),
+    [("", "drifted"), pytest.param("box.value = ''", "completed", marks=slow)],
+)
+def test_leaving_a_field_is_no_answer_to_a_click_and_emptying_it_is(project, script, outcome):
+    page = f'<input id=box placeholder=Note><button onclick="{script}">Keep</button>'
+    project.site.pages["/"] = page
+    assert project.steps('Type "x" into Note', "Click Keep").synthesize().outcome == outcome

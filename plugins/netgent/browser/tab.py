@@ -24,6 +24,7 @@ NATIVE_DIALOG = -1
 _MOST_FRAMES = 30
 _SCRIPTS = (
     "describe",
+    "switches",
     "media",
     "calls",
     "activity",

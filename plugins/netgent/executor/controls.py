@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from netgent.executor.effects import Effects
 from netgent.executor.ending import RunEnded
 from netgent.executor.run import Run
-from netgent.states.finding import find
+from netgent.states.matching import leader, rank
 from netgent.states.naming import is_opposed
-from netgent.states.page import Element
+from netgent.states.page import INERT, Element
 from netgent.states.run import Outcome
 from netgent.workflow import steps as s
 from netgent.workflow.cues import Target
@@ -124,7 +124,9 @@ class Controls:
         buttons = [e for e in buttons if not is_opposed(_SUBMIT, e.name)]
         buttons = [e for e in buttons if field is None or e.form == field.form]
         label = "search" if search else "sign in" if field and field.tag == "password" else "submit"
-        named = find(Target(label, label), "click", page, run.focus)
+        called = rank(Target(label, label), "click", page, run.focus)
+        # The heading "Sign in" must not outdo the button "Next".
+        named = leader([each for each in called if each.element.role not in INERT])
         button = buttons[0] if len(buttons) == 1 else None
         if not button and named and named.element.role in ("button", "control"):
             button = named.element if field is None or named.element.form == field.form else None

@@ -191,7 +191,7 @@ def _is_shown(target: c.Target, page: Page) -> bool:
     if target.kind in _DESCRIBED and not target.quoted:
         # A link to the dashboard is not the dashboard.
         things = [e for e in found if e.element.role not in ("link", "menu", "list", "item")]
-        things = [e for e in things if e.element.region not in CHROME and e.fit >= Fit.NEARLY]
+        things = [e for e in things if e.element.region not in CHROME and e.fit >= Fit.ROUGHLY]
         return bool(things) or _is_about(target, page) or _is_marked(target, page)
     return bool(found) or (target.kind == "field" and _is_about(target, page))
 

@@ -17,6 +17,8 @@ class Fit(IntEnum):
     MARKUP = 50
     PART = 60
     """The name has the label's words and others."""
+    ROUGHLY = 66
+    """It does the same, but a control with the label's own words comes first."""
     NEARLY = 72
     """The words that differ change nothing."""
     SYNONYM = 80
@@ -39,7 +41,7 @@ def name_fit(target: Target, element: Element) -> int:
         # "Username or email" has two names.
         fits += [_fit(target, part) - 2 for part in re.split(r" or |/|, ", element.name)]
     if _keeps_only_needed_cookies(target, element):
-        return Fit.NEARLY - 6
+        return Fit.ROUGHLY
     best = max([*fits[:1], *(fit - 2 for fit in fits[1:])], default=0)
     if best > Fit.MARKUP:
         return best
@@ -115,7 +117,7 @@ def _fit(target: Target, name: str) -> int:
         ):
             return Fit.PART + 5 * bool(about & found) - min(len(extra), 4)
     if not target.quoted and found <= wanted and wanted - found <= word_set("harmless"):
-        return Fit.NEARLY - 6
+        return Fit.ROUGHLY
     if not label.isascii() and contains(name, label):
         return Fit.PART
     return _stand_in_fit(target, found)

@@ -134,6 +134,14 @@ def _undo(opener: Element, before: Page, run: Run, perform: Perform) -> None:
             opened()
 
 
+def _pressing_named(names: tuple[str, ...], scene: Scene) -> Action | None:
+    for target in (Target(name, name) for name in names):
+        found = scene.find(target, "click")
+        if found and found.fit >= Fit.MARKUP and not found.element.submits:
+            return tied(Action(s.Click(target)), target, found, scene)
+    return None
+
+
 def _reach_field(action: Action, step: s.Type, run: Run, perform: Perform) -> Action | None:
     """ "Sign in with" and "Search for" leave unsaid how their field is reached."""
     if not step.target.guessed:
@@ -141,13 +149,11 @@ def _reach_field(action: Action, step: s.Type, run: Run, perform: Perform) -> Ac
     label, scene = canonical(step.target.label), scene_of(run)
     way: Action | None = None
     if label == ("password",) and run.focus.field and run.typed_before:
-        way = Action(s.Submit())
+        # With no form, nothing but its name tells which button goes on.
+        onward = None if run.focus.field.form else _pressing_named(("next", "continue"), scene)
+        way = onward or Action(s.Submit())
     elif label in (("email",), ("username",), ("search",)):
-        name = "search" if label == ("search",) else "sign in"
-        target = Target(name, name)
-        found = scene.find(target, "click")
-        if found and found.fit >= Fit.MARKUP and not found.element.submits:
-            way = tied(Action(s.Click(target)), target, found, scene)
+        way = _pressing_named(("search" if label == ("search",) else "sign in",), scene)
     if way and takes(way, run, perform):
         for _ in run.looks(3.0):
             if grounded := ground(replace(action, via=(way,)), scene_of(run)):

@@ -61,7 +61,11 @@ function watch(root) {
     for (const type of types.split(" ")) root.addEventListener(type, listener, true);
   };
   on("transitionend animationend load pointerover focusin", () => { activity.dirty = true; });
-  on("input change toggle play pause seeking volumechange ratechange fullscreenchange copy",
+  // A field reports its change as the cursor leaves it, whatever was pressed.
+  on("change", ({ target }) => {
+    Object.assign(activity, { dirty: true, reacted: activity.reacted || roleOf(target) !== "field" });
+  });
+  on("input toggle play pause seeking volumechange ratechange fullscreenchange copy",
     () => Object.assign(activity, { dirty: true, reacted: true }));
   // Bringing a target into view scrolls too, so that proves nothing for a click that missed it.
   on("scroll", () => Object.assign(activity, { dirty: true, reacted: activity.reacted || landed() }));
@@ -72,12 +76,17 @@ function watch(root) {
   on(MEDIA_EVENTS, noteMedia);
 }
 
+// A script that fills or empties a field causes no event and no mutation.
+let valuesAtInput = [];
+const valueChanged = () => valuesAtInput.some(([field, value]) => field.value !== value);
+
 for (const type of ["pointerdown", "keydown"]) {
   addEventListener(type, (event) => {
     if (!event.isTrusted) return;
     inputAt = performance.now();
     lastInput = type;
     growing.clear();
+    valuesAtInput = [...document.querySelectorAll("input,textarea")].map((field) => [field, field.value]);
     Object.assign(activity, { reacted: false, rejected: "", changedAt: inputAt });
   }, true);
 }

@@ -59,7 +59,7 @@ const commands = {
     const report = JSON.stringify({
       content: fresh ? latest.page : null, url: location.href, document: activity.document,
       ready: document.readyState, still_s: (now - activity.changedAt) / 1000,
-      reacted: activity.reacted, rejected: activity.rejected, pressed: activity.pressed,
+      reacted: activity.reacted || valueChanged(), rejected: activity.rejected, pressed: activity.pressed,
       missed: activity.missed, grew: mayHaveReacted(),
       media: latest.media.map(playerState), samples: takeSamples(final),
     }, (_, value) => typeof value === "string" ? value.toWellFormed() : value);

@@ -20,7 +20,7 @@ function idOf(node) {
 // A switch is known by its place, since a page may draw its button anew when it flips.
 const switchIds = new Map();
 function switchIdOf(place) {
-  if (!switchIds.has(place)) switchIds.set(place, -1 - switchIds.size);
+  if (!switchIds.has(place)) switchIds.set(place, -2 - switchIds.size); // -1 is a native dialog.
   return switchIds.get(place);
 }
 
