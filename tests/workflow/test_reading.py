@@ -109,6 +109,8 @@ def test_a_sentence_is_read(sentence, meaning):
         ("If On Search Page (Find Search Text for the Trigger)", '"Search" page is shown'),
         ('the page does not say "Error"', 'not (page has "Error")'),
         ("the URL contains /watch", 'url has "/watch"'),
+        ("On the cart page (Use the text 'Total')", '"cart" page is shown and page has "Total"'),
+        ("On the cart page (don't use the text 'Total')", '"cart" page is shown'),
         ("the video is not playing", "not (player is playing)"),
         ('either "Play" or "Resume" is shown', 'page has "Play" or page has "Resume"'),
         ("the browser has only just been launched", "the run starts"),

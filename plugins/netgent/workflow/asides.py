@@ -38,6 +38,9 @@ def without_hints(sentence: str, *, of_cue: bool = False) -> str:
         aside, before = (found[1] or found[2] or "").strip(), text[: found.start()]
         if _ends_a_name(aside, before) or re.fullmatch(_any_of("click"), before.lower()):
             return f" ({aside})"
+        joinable = of_cue and before and " or " not in before.lower()
+        if joinable and not _has("start", before.lower()) and (sign := _quoted_sign(aside)):
+            return sign
         # Nothing narrows down an address, and a `when` may tell how its page was come to.
         meant = _meant_by(aside)
         if re.search(rf"(?i)(\d|\s){_any_of('unit')}$", before) and re.search(r"\d", meant):
@@ -52,6 +55,16 @@ def without_hints(sentence: str, *, of_cue: bool = False) -> str:
 
     text = outside_quotes(_ASIDE, kept, text).strip()
     return outside_quotes(_UNBRACKETED, "", text) if of_cue else text
+
+
+def _quoted_sign(aside: str) -> str:
+    """A `when` may quote in brackets what its page is to be known by, which must then hold too."""
+    quotes, rest = re.findall(QUOTED, aside), re.sub(QUOTED, "", aside).lower()
+    if len(quotes) != 1 or _has("unsure_signs", rest):
+        return ""
+    if _has("url", rest):
+        return f" and the URL contains {quotes[0]}"
+    return f" and the page says {quotes[0]}" if _has("sure_signs", rest) else ""
 
 
 def _decides(text: str) -> bool:
