@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 QUOTE = """<div class=quote><span>Saying {0}</span> <small class=author>Author {0}</small>
 <div class=tags><a class=tag href=/a>a{0}</a> <a class=tag href=/b>b{0}</a></div></div>"""
 
@@ -36,3 +38,23 @@ def test_a_parameter_picks_the_item_and_a_seed_the_wait(project):
 
     assert abs(waited_s(1) - waited_s(2)) > 0.1
     assert project.site.visits("/c") == 2
+
+
+def extracted(project):
+    lines = Path(project.replay().runs[0].uri, "extracted.jsonl").read_text().splitlines()
+    return [row for line in lines for row in json.loads(line)["rows"]]
+
+
+def test_a_table_keeps_its_spanning_cells_and_the_rows_that_another_page_had_too(project):
+    head = "<table><tr><th>Team<th>Year"
+    project.site.pages["/"] = f"{head}<tr><td rowspan=2>A<td>1<tr><td>2</table><a href=/2>Next</a>"
+    project.site.pages["/2"] = f"{head}<tr><td>B<td>1<tr><td>A<td>1</table>"
+    project.steps("Extract the table from all pages").made()
+    assert [row["Team"] + row["Year"] for row in extracted(project)] == ["A1", "A2", "B1", "A1"]
+
+
+@pytest.mark.slow
+def test_a_count_of_items_turns_the_page_unasked(project):
+    project.site.pages = {"/": quotes((1, 2), "<a href=/2>Next</a>"), "/2": quotes((3, 4))}
+    project.steps("Collect the author of the first 3 quotes").made()
+    assert extracted(project) == [{"author": f"Author {n}"} for n in (1, 2, 3)]

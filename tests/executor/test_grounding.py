@@ -205,3 +205,11 @@ def test_a_sign_in_of_two_steps_needs_no_form(project):
         <button onclick="b.remove(); tell('in')">Next</button>"""
     project.steps(SIGN_IN_STEPS).made()
     assert project.site.posts() == ["/in"] * 2
+
+
+@slow
+def test_a_row_is_named_by_its_first_cell(project):
+    rows = f"<tr><td>Ann<td>Root<td>{note('Block', '/ann')}<tr><td>Root<td>None<td>"
+    project.site.pages["/"] = f"<table>{rows}</table>"
+    assert NOT_FOUND in project.steps('Click Block next to "Root"').synthesize().reason
+    assert project.site.posts() == []

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.sites import PASSWORD, SIGN_IN_STEPS, note
+from tests.sites import PASSWORD, SIGN_IN_STEPS, note, sign_in_page
 
 slow = pytest.mark.slow
 TWO_STEPS = f"""<main></main><script>
@@ -128,3 +128,40 @@ def test_leaving_a_field_is_no_answer_to_a_click_and_emptying_it_is(project, scr
     page = f'<input id=box placeholder=Note><button onclick="{script}">Keep</button>'
     project.site.pages["/"] = page
     assert project.steps('Type "x" into Note', "Click Keep").synthesize().outcome == outcome
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "<p>We don't recognise those details.</p>",
+        pytest.param("<p>Hold on</p>" + later("location = '/'"), marks=slow),
+    ],
+    ids=["with no form", "late"],
+)
+def test_a_password_that_is_refused_away_from_its_form_is_sent_once(project, answer):
+    project.site.pages = {"/": sign_in_page(), "/session": answer}
+    project.steps(SIGN_IN_STEPS, "Click Reports")
+    assert [project.synthesize().outcome for _ in range(2)] == ["failed", "failed"]
+    assert project.site.posts() == ["/session"]
+
+
+def test_a_form_is_not_sent_with_a_value_that_the_page_changed(project):
+    project.site.pages["/"] = """<form method=post action=/book>
+        <input placeholder=Guests onchange="value = Math.min(value, 8)">
+        <label><input type=checkbox>Breakfast</label><button>Book</button></form>"""
+    report = project.steps('Type "12" into Guests', "Tick Breakfast", "Click Book").synthesize()
+    assert (report.outcome, project.site.posts()) == ("failed", [])
+
+
+@slow
+def test_a_page_that_broke_down_is_not_the_last_of_its_list(project):
+    project.site.pages = {"/": "<a href=/2>Next</a>", "/2": "<p>Could not load the orders.</p>"}
+    assert (
+        project.steps("Click Next until there are no more pages").synthesize().outcome == "failed"
+    )
+
+
+@slow
+def test_a_page_that_denies_a_word_does_not_say_it(project):
+    project.site.pages["/"] = "<p>Your order has not been placed.</p>"
+    assert project.steps('Check that the page says "placed"').synthesize().outcome == "failed"

@@ -1,5 +1,7 @@
 """Works one control, and checks the result. False means that the gesture could not be made yet."""
 
+import re
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -15,21 +17,45 @@ from netgent.states.run import Outcome
 from netgent.workflow import steps as s
 from netgent.workflow.cues import Target
 from netgent.workflow.values import fill, placeholders
-from netgent.workflow.words import canonical, plain, word_set
+from netgent.workflow.words import canonical, contains, plain, word_set
 
 _SUBMIT = Target("submit", "submit")
 _CHECK_S = 2.0
+_DATE = re.compile(r"\d[-/.:]\d|\b(19|20)\d\d\b")
+"""A page writes these in its own way once the cursor has left."""
 
 
 class Controls:
     def __init__(self, run: Run, effects: Effects) -> None:
         self._run = run
         self._effects = effects
+        self._entered: dict[tuple[str, tuple[int, int]], str] = {}
+        """What was typed since the last press, by document and field."""
+        self.entered_s = 0.0
+        """When a field or a list was last given a value."""
+
+    def _check_entries(self, *, still_filling: bool = False) -> None:
+        """A page may clamp or reset a field after it was typed into."""
+        run, page = self._run, self._run.sight.page
+        entered, self._entered = self._entered, self._entered if still_filling else {}
+        for (document, key), text in entered.items():
+            field = page.element(key) if document == page.document else None
+            held = run.hands.value_of(field) if field else None
+            # A field of tags moves its text into the page.
+            if (
+                held is not None
+                and _bare(text) not in _bare(held)
+                and not (not held and contains(page.text, text))
+            ):
+                raise RunEnded(Outcome.FAILED, f'the page changed the {field} to "{held[:100]}".')
 
     def click(self, element: Element, how: str = "click") -> bool:
         run, effects = self._run, self._effects
         if element.tag in ("option", "select"):
             return element.tag == "select" or self.choose(element)
+        # While an interrupt is being dealt with, the run has no field.
+        ticks = element.role in ("checkbox", "radio")
+        self._check_entries(still_filling=ticks or run.focus.field is None)
         before = effects.before()
         if not run.hands.click(element, how):
             # The press may have landed before the attempt ran out of time: never press twice.
@@ -85,11 +111,16 @@ class Controls:
         if held is not None and _bare(text) not in _bare(held) and not (secrets and not held):
             if not _bare(held) and not secrets:
                 return False
+            if run.interrupt(run.look(), True):
+                return False
             kept = "" if secrets else f': it holds "{held[:100]}"'
             raise RunEnded(Outcome.FAILED, f"the {element} did not take the whole text{kept}.")
+        self.entered_s = time.monotonic()
         run.focus = replace(run.focus, field=element, used=run.focus.used | {element.key})
         if secrets:
-            self._effects.sent_itself(before)
+            self._effects.sent_itself(before, text)
+        elif not (element.suggests or _DATE.search(text)):
+            self._entered[run.sight.page.document, element.key] = text
         return True
 
     def answer(self, button: Element, written: str) -> bool:
@@ -104,6 +135,7 @@ class Controls:
         run = self._run
         field = run.focus.field and run.sight.page.element(run.focus.field.key)
         enter = keys.endswith("Enter")
+        self._check_entries()
         before = self._effects.before()
         run.hands.press(
             keys,
@@ -130,6 +162,7 @@ class Controls:
         button = buttons[0] if len(buttons) == 1 else None
         if not button and named and named.element.role in ("button", "control"):
             button = named.element if field is None or named.element.form == field.form else None
+        self._check_entries()
         if field and ((search and (field.form or not button)) or not button):
             before = self._effects.before()
             run.hands.press("Enter", field)
@@ -152,6 +185,7 @@ class Controls:
         before = self._effects.before()
         if not run.hands.select(dropdown, option):
             return False
+        self.entered_s = time.monotonic()
         self._effects.confirm(before, f"choosing the {option}", needed=False)
         self._await_checked(option, on=True)
         return True

@@ -1,5 +1,6 @@
 """Checks that a gesture had its effect, and that the site took what it sent."""
 
+import re
 import time
 from contextlib import ExitStack
 
@@ -12,13 +13,15 @@ from netgent.executor.run import Run
 from netgent.states.evidence import complaints, holds, is_challenge
 from netgent.states.page import Element, Page
 from netgent.states.run import Outcome
-from netgent.states.signs import new_refusal
+from netgent.states.signs import dismissal, new_refusal, placeholders_shown
 from netgent.states.urls import origin_of
-from netgent.workflow.cues import Shown, Target
+from netgent.workflow.cues import Moment, Shown, Target
 from netgent.workflow.words import contains, mentions
 
 _UNANSWERED_S = 1.0
 _REACTION_S = 4.0
+_SELF_SENDING_S = 0.3
+_FEW_WAYS = 4
 _SIGN_IN_PAGE = Shown(Target("sign in page", "sign in", "page"))
 
 
@@ -51,6 +54,8 @@ class Effects:
         self._texts: set[str] = set()
         """What was typed that a page may show again, and that would then read as a refusal."""
         self._account_field: Element | None = None
+        self._just_taken: dict[str, Element] = {}
+        """The secrets that seemed to be accepted, if nothing has been done since."""
 
     def before(self) -> Before:
         run, tab = self._run, self._run.tab
@@ -82,6 +87,7 @@ class Effects:
         """Waits for the page's answer to a gesture. `sends` is for one that may send a form."""
         run = self._run
         reacted = not needed
+        self.went_on()
         for sight in run.looks(min(run.plan.patience_s, _REACTION_S), alone=True):
             if aimed and sight.missed and not self.moved_on(before, sight):
                 raise IgnoredError(Outcome.DRIFTED, f"{what} missed it.")
@@ -113,7 +119,11 @@ class Effects:
         return said[0] if said else self._refusal_shown(before)
 
     def _refusal_shown(self, before: Before) -> str | None:
-        said = new_refusal(before.page, self._run.sight.page)
+        page = self._run.sight.page
+        stayed = (page.document, page.path) == (before.page.document, before.page.path)
+        field = before.field and _has_field(page, before.field)
+        sent_back = field and any(e.writes for e in self._caused(before))
+        said = new_refusal(before.page, page) if stayed or sent_back else None
         echoed = said and any(contains(said, text) for text in self._texts)
         return None if echoed else said
 
@@ -132,11 +142,15 @@ class Effects:
             run.check_document()
 
     def typing_text(self, text: str, field: Element) -> None:
+        if refusal := self.asked_again(field):
+            raise refusal
         self._account_field = field
         if mentions(text, "refusals"):
             self._texts.add(text)
 
     def typing_secret(self, name: str, field: Element) -> None:
+        if name in self._just_taken and (refusal := self.asked_again(field)):
+            raise refusal
         if name not in self._typed:
             self._attempts.enter_context(self._run.plan.account.attempt(name))
         self._typed[name] = field
@@ -159,11 +173,12 @@ class Effects:
                 return
             if not fields and not objection:
                 # A form that hides itself while it is sent has had no answer yet.
-                if page.document == before.page.document and not run.quiet():
+                pending = page.document == before.page.document or placeholders_shown(page)
+                if pending and not run.quiet():
                     continue
                 self._refuse_if_denied(caused)
-                if self._starts_over(page):
-                    raise self.refusal("the sign-in has started over")
+                if why := self._turned_back(page):
+                    raise self.refusal(why)
                 self._settle_secrets()
                 return
             self._sent = self._sent or bool(caused)
@@ -179,10 +194,17 @@ class Effects:
                 return
         raise self.refusal("its form is still there")
 
-    def _starts_over(self, page: Page) -> bool:
-        """A sign-in of two steps may answer a wrong password by going back to its first."""
+    def _turned_back(self, page: Page) -> str | None:
+        """How a page that has no field for the secret shows that it was refused."""
         again = self._account_field and _has_field(page, self._account_field)
-        return bool(again and not (again.filled or again.covered)) and holds(_SIGN_IN_PAGE, page)
+        if again and not (again.filled or again.covered) and holds(_SIGN_IN_PAGE, page):
+            return "the sign-in has started over"
+        if holds(Moment("signed_in"), page) and len(page.with_role("link", "button")) > _FEW_WAYS:
+            return None
+        if said := dismissal(page, "wrong_secret"):
+            return f'the page says "{said}"'
+        erred = re.search(r"[?&](error|failed)\b(?!=(0|false)?(&|$))", page.url)
+        return "its address tells of an error" if erred else None
 
     def _refuse_if_denied(self, caused: list[Exchange]) -> None:
         page = self._run.sight.page
@@ -195,15 +217,32 @@ class Effects:
     def _settle_secrets(self) -> None:
         for name in self._typed:
             self._run.plan.account.accepted(name)
+        self._just_taken = self._typed
         self.release()
 
-    def sent_itself(self, before: Before) -> None:
+    def went_on(self) -> None:
+        """From here on, a page that asks for a secret again may have its own reason to."""
+        self._just_taken = {}
+
+    def asked_again(self, field: Element | None = None) -> RunEnded | None:
+        """A form may leave as if its secret was taken, and come back a moment later."""
+        page = self._run.sight.page
+        fields = (_has_field(page, earlier) for earlier in self._just_taken.values())
+        back = any(e and not e.covered and (field is None or e.form == field.form) for e in fields)
+        if not back:
+            return None
+        self._typed, self._just_taken = self._just_taken, {}
+        return self.refusal("it is asked again")
+
+    def sent_itself(self, before: Before, text: str) -> None:
         """After typing a secret: some forms go as soon as the last digit is in."""
         run = self._run
         run.look()
+        if text.isdecimal():
+            any(self._caused(before) for _ in run.looks(_SELF_SENDING_S, alone=True))
         caused = self._caused(before)
         if sent := any(e.writes for e in caused):
-            any(not run.busy for _ in run.looks(_REACTION_S, alone=True))
+            any(run.quiet() for _ in run.looks(_REACTION_S, alone=True))
         fields = (_has_field(run.sight.page, field) for field in self._typed.values())
         # A page that only reports each key leaves the text where it is.
         taken = not any(field and field.filled for field in fields)
@@ -227,7 +266,7 @@ class Effects:
         said = sorted(complaints(page))
         if waiting and (said or self._sent):
             return self.refusal(f'the page says "{said[0]}"' if said else "its form is still there")
-        return None
+        return self.asked_again()
 
     def release(self) -> None:
         self._typed, self._sent = {}, False

@@ -15,25 +15,29 @@ from netgent.states.urls import without_values
 from netgent.workflow import steps as s
 
 Row = dict[str, str]
+_DEBOUNCE_S = 1.0
 
 
 def extract(
     run: Run, controls: Controls, step: s.Extract, elements: Callable[[], list[Element]]
 ) -> None:
     """`elements` waits for the subject on the page as it now is."""
-    seen: set[tuple[tuple[str, str], ...]] = set()
-    pages = int(float(step.pages)) if step.pages else 1
+    last: list[Row] = []
     room = int(float(step.most)) if step.most else None
+    # Each page has at least one row, so this is enough to find "the first 20".
+    pages = int(float(step.pages)) if step.pages else room or 1
+    # A filter waits for a pause before it asks its server.
+    run.linger(controls.entered_s + _DEBOUNCE_S - time.monotonic())
     for number in range(1, pages + 1):
         run.until_quiet()
         for _ in run.looks():
             rows = _records(run, elements(), step.fields) if step.fields else _read(run, elements())
             # "Load more" keeps the rows that were read before.
-            if new := [row for row in rows if tuple(row.items()) not in seen][:room]:
+            if new := (rows[len(last) :] if rows[: len(last)] == last else rows)[:room]:
                 break
         else:
             raise RunEnded(Outcome.FAILED, f"page {number} has nothing new to extract.")
-        seen.update(tuple(row.items()) for row in rows)
+        last = rows
         url = without_values(run.sight.page.url)
         run.extracts.append(Extract(step.name or step.subject.phrase, url, time.time(), tuple(new)))
         room = room and room - len(new)

@@ -59,6 +59,8 @@ class Loop:
                 run.check_time()
                 raise RunEnded(Outcome.CRASHED, "the browser crashed or was closed.") from None
         except RunEnded as ending:
+            if ending.outcome is Outcome.FAILED:
+                return effects.asked_again() or ending
             if ending.outcome not in (Outcome.DRIFTED, Outcome.STUCK):
                 return ending
             if is_challenge(run.sight.page):

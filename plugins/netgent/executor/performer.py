@@ -93,6 +93,8 @@ class Performer:
 
     def _untargeted(self, step: s.Step) -> None:
         run = self._run
+        if isinstance(step, s.Navigate | s.Travel):
+            self.effects.went_on()
         match step:
             case s.Navigate(url):
                 browsing.go(run, url)
@@ -178,6 +180,8 @@ class Performer:
                 or (step.seconds and time.monotonic() - began >= float(step.seconds))
                 or (step.until and holds(step.until, run.until_quiet().page))
             ):
+                # A page that broke down has no Next button either.
+                run.check_welcome()
                 return action
             first = action
             action = run_through(action, "body")

@@ -13,7 +13,7 @@ from netgent.workflow import cues as c
 from netgent.workflow.extensions import detects
 from netgent.workflow.lexicon import lexicon
 from netgent.workflow.values import find_all
-from netgent.workflow.words import canonical, contains, mentions, stand_ins, word_set
+from netgent.workflow.words import affirms, canonical, contains, mentions, stand_ins, word_set
 
 _DESCRIBED = ("", "page", "form", "section", "list", "item")
 _SIGN_IN = canonical("sign in")
@@ -22,7 +22,7 @@ _SIGN_IN = canonical("sign in")
 def holds(cue: c.Cue, page: Page) -> bool:
     match cue:
         case c.Says(text, "page"):
-            return contains(page.text, text) or contains(index_of(page).captions, text)
+            return affirms(page.text, text) or affirms(index_of(page).captions, text)
         case c.Says(text, "title"):
             return contains(page.title, text)
         case c.Says(text, "title_start"):

@@ -10,7 +10,7 @@ from netgent.states.index import index_of
 from netgent.states.lists import by_shape, pick
 from netgent.states.naming import Fit, group_fit, is_opposed, name_fit
 from netgent.states.page import CHROME, CONTROLS, Element, Page
-from netgent.states.rows import beside_closest, holders_of, without_namesakes
+from netgent.states.rows import beside_closest, foremost, holders_of, without_namesakes
 from netgent.states.seeking import adjusts_something_else, means_seek_bar
 from netgent.workflow.cues import Target
 from netgent.workflow.words import canonical, contains, stand_ins, word_set
@@ -234,7 +234,7 @@ def narrow(target: Target, pool: Sequence[Element], page: Page, focus: Focus) ->
         own = {e.key for e in without_namesakes(scope, [a.element for a in anchors], page)}
         anchors = [anchor for anchor in anchors if anchor.element.key in own]
     for tier in sorted({anchor.fit for anchor in anchors}, reverse=True):
-        fitting = [anchor.element for anchor in anchors if anchor.fit == tier]
+        fitting = foremost([anchor.element for anchor in anchors if anchor.fit == tier], page)
         holders = [a for a in fitting if not any(b is not a and a.holds(b) for b in fitting)]
         if tier >= Fit.PART or scope.kind in ("dialog", "form", "menu"):
             holders = fitting

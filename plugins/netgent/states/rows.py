@@ -58,6 +58,23 @@ def _is_longer(element: Element, wording: str, scope: Target) -> bool:
     return any(word.isalpha() and word not in details for word in extra)
 
 
+def foremost(anchors: Sequence[Element], page: Page) -> list[Element]:
+    """A row is named by its first cells. Further along, a name is a manager's or an author's."""
+    if len(anchors) < 2:
+        return list(anchors)
+    rows = {row.path: row for row in page.with_role("item")}
+
+    def place(anchor: Element) -> tuple[str, int]:
+        path = max((anchor.ancestry() - {anchor.path}) & rows.keys(), key=len, default=None)
+        if path is None or rows[path].tag != "tr":
+            return anchor.path, 0
+        return rows[path].shape, int(anchor.path.removeprefix(path).partition(".")[0])
+
+    places = [place(anchor) for anchor in anchors]
+    least = dict(sorted(places, reverse=True))
+    return [a for a, (table, cell) in zip(anchors, places, strict=True) if cell == least[table]]
+
+
 def beside_closest(
     anchors: Sequence[Element], pool: Sequence[Element], page: Page
 ) -> list[Element]:

@@ -15,10 +15,10 @@ def placeholders_shown(page: Page) -> list[Element]:
         openings = tuple(f"{phrase} " for phrase in lexicon().sets["loading"])
         return [
             e
-            for e in page.with_role("text")
+            for e in page.with_role("text", "heading", "message")
             if 0 <= e.box[1] < page.viewport[1]
-            and len(e.name) <= _LONGEST_PLACEHOLDER
-            and f"{plain(e.name)} ".startswith(openings)
+            and len(e.text or e.name) <= _LONGEST_PLACEHOLDER
+            and f"{plain(e.text or e.name)} ".startswith(openings)
         ]
 
     return memo(page, "placeholders", in_view)
@@ -26,30 +26,32 @@ def placeholders_shown(page: Page) -> list[Element]:
 
 def new_refusal(before: Page, page: Page) -> str | None:
     """A short notice against what was just done. New content may have such words too."""
-    if (before.document, before.path) != (page.document, page.path):
-        return None
-    earlier = before.with_role("text", "message", "section")
+    earlier = before.with_role("text", "heading", "message", "section")
     words, keys = {e.text or e.name for e in earlier}, {e.key for e in earlier}
     # A toast floats over the page, which makes it a section.
     toasts = (e for e in page.with_role("section") if e.key not in keys)
-    new = [
-        e for e in (*page.with_role("text", "message"), *toasts) if (e.text or e.name) not in words
-    ]
+    # Only over a form that was sent back is a heading a verdict.
+    headings = page.with_role("heading") if page.document != before.document else []
+    worded = (*page.with_role("text", "message"), *headings, *toasts)
+    new = [e for e in worded if (e.text or e.name) not in words]
     if len(new) > _MOST_NEW_TEXTS:
         return None
     for notice in new:
         said = notice.text or notice.name
-        if len(said) <= _LONGEST_NOTICE and mentions(said, "refusals"):
+        # A search that could not find anything was carried out all the same.
+        if len(said) <= _LONGEST_NOTICE and mentions(said, "refusals") and " find " not in said:
             listed = any(item.holds(notice) for item in page.with_role("item"))
             # One more line of a chat is no notice, though one more paragraph of the body may be.
-            alike = notice.shape.count(">") > 1 and any(e.shape == notice.shape for e in earlier)
+            alike = notice.role == "text" and notice.shape.count(">") > 1
+            alike = alike and any(e.shape == notice.shape for e in earlier)
             if not (listed or alike):
                 return said
     return None
 
 
-def dismissal(page: Page) -> str | None:
+def dismissal(page: Page, phrases: str = "turned_away") -> str | None:
     """The words with which a page that has little else turns the user away."""
     short = len(page.text) <= _LONGEST_FAREWELL
-    texts = (e for e in page.with_role("heading", "text") if short or e.region == "dialog")
-    return next((e.name for e in texts if mentions(e.name, "turned_away")), None)
+    worded = page.with_role("heading", "text", "message")
+    texts = (e.text or e.name for e in worded if short or e.region == "dialog")
+    return next((text for text in texts if mentions(text, phrases)), None)

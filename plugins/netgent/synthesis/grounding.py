@@ -118,8 +118,11 @@ def ground(action: Action, scene: Scene, *, inert: bool = False) -> tuple[Action
         and not inert
     ):
         return None
-    if not found and (written.nth or 0) > 1:
-        return _on_later_page(action, written, scene)
+    if written.number or (not found and (written.nth or 0) > 1):
+        # A parameter may ask for an item on a later page next time.
+        paged = _on_later_page(action, written, scene)
+        if paged or not found:
+            return paged
     if not found and isinstance(step, s.Tick):
         return _as_click(action, step, scene)
     if not found and isinstance(step, s.Type) and not action.likeness:
@@ -130,7 +133,7 @@ def ground(action: Action, scene: Scene, *, inert: bool = False) -> tuple[Action
 
 def _on_later_page(action: Action, written: Target, scene: Scene) -> tuple[Action, str] | None:
     """The tenth result of a list that shows five at a time."""
-    top = replace(written, nth=1)
+    top = replace(written, nth=1, number="")
     first, onward = scene.find(top, purpose_of(action.step)), scene.find(NEXT_PAGE, "click")
     listed = first and tied(action, top, first, scene)
     way = onward and tied(Action(s.Click(NEXT_PAGE)), NEXT_PAGE, onward, scene)

@@ -8,6 +8,7 @@ from netgent.workflow.lexicon import lexicon
 
 Words = tuple[str, ...]
 _LONGEST_NAME = 500
+_DENIAL = re.compile(r" (not|cannot|(is|was|has|have|could|ca)nt)( yet| be| been)*$")
 
 
 def _split(text: str) -> Words:
@@ -80,6 +81,14 @@ def contains(text: str, phrase: str) -> bool:
     if any(ord(letter) >= 0x0E00 for letter in needle):
         return needle in haystack or phrase in text
     return bool(needle) and f" {needle} " in f" {haystack} "
+
+
+def affirms(text: str, phrase: str) -> bool:
+    """Whether it contains the phrase, and not only to deny it: "Not saved" does not say "Saved"."""
+    if not contains(text, phrase):
+        return False
+    *befores, _ = f" {plain(text)} ".split(f" {plain(phrase)} ")
+    return not befores or not all(_DENIAL.search(before[-40:]) for before in befores)
 
 
 def mentions(text: str, set_name: str) -> bool:

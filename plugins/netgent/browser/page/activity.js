@@ -77,6 +77,7 @@ function watch(root) {
 }
 
 // A script that fills or empties a field causes no event and no mutation.
+const fields = () => [...document.querySelectorAll("input,textarea")];
 let valuesAtInput = [];
 const valueChanged = () => valuesAtInput.some(([field, value]) => field.value !== value);
 
@@ -86,7 +87,7 @@ for (const type of ["pointerdown", "keydown"]) {
     inputAt = performance.now();
     lastInput = type;
     growing.clear();
-    valuesAtInput = [...document.querySelectorAll("input,textarea")].map((field) => [field, field.value]);
+    valuesAtInput = fields().map((field) => [field, field.value]);
     Object.assign(activity, { reacted: false, rejected: "", changedAt: inputAt });
   }, true);
 }

@@ -30,11 +30,26 @@ function scroller(id) {
   return null;
 }
 
+// A cell that spans several rows or columns stands in each of them.
+function withoutSpans(rows) {
+  const grid = rows.map(() => []);
+  rows.forEach((cells, top) => {
+    for (const cell of cells) {
+      let left = 0;
+      while (grid[top][left]) left++;
+      for (const row of grid.slice(top, top + (cell.rowSpan || 1))) {
+        for (let n = 0; n < (cell.colSpan || 1); n++) row[left + n] = cell;
+      }
+    }
+  });
+  return grid.map((row) => row.filter(Boolean));
+}
+
 function readRows(node) {
   const text = (part) => squash(part.innerText ?? part.textContent, 100000);
   if (node.matches("table,[role=table],[role=grid]")) {
-    const rows = [...(node.rows || node.querySelectorAll("[role=row]"))]
-      .filter((row) => row.checkVisibility()).map((row) => [...row.children]);
+    const rows = withoutSpans([...(node.rows || node.querySelectorAll("[role=row]"))]
+      .filter((row) => row.checkVisibility()).map((row) => [...row.children]));
     const headed = rows[0]?.every((cell) => cell.matches("th,thead *,[role=columnheader]"));
     const heads = headed ? rows.shift().map(text) : [];
     const key = (i) => heads[i] && heads.indexOf(heads[i]) === i ? heads[i] : `column ${i + 1}`;
@@ -50,11 +65,12 @@ const commands = {
   // The page itself is sent only when it may have changed since the caller last had it.
   observe({ known, withHidden, final }) {
     const now = performance.now();
+    const filled = fields().map((field) => +!!field.value).join("");
     const fresh = activity.dirty || known !== activity.document || withHidden ||
-      latest.withHidden || now - latest.at > STALE_MS;
+      latest.withHidden || now - latest.at > STALE_MS || filled !== latest.filled;
     if (fresh) {
       activity.dirty = false;
-      latest = { ...snapshot(withHidden), at: now, withHidden };
+      latest = { ...snapshot(withHidden), at: now, withHidden, filled };
     }
     const report = JSON.stringify({
       content: fresh ? latest.page : null, url: location.href, document: activity.document,
