@@ -99,9 +99,9 @@ class Controls:
         secrets = [name for name in placeholders(written) if name in plan.secrets.values]
         for name in secrets:
             plan.secrets.check_origin(name, run.tab.frame_url(element.frame))
-            self._effects.typing_secret(name, element)
+            self._effects.verdicts.typing_secret(name, element)
         if not secrets:
-            self._effects.typing_text(text, element)
+            self._effects.verdicts.typing_text(text, element)
         before = self._effects.before()
         earlier = (run.hands.value_of(element) or "") if append else ""
         if not run.hands.type(element, text, plan.pace.key_gaps_s(len(text)), append=append):
@@ -118,7 +118,7 @@ class Controls:
         self.entered_s = time.monotonic()
         run.focus = replace(run.focus, field=element, used=run.focus.used | {element.key})
         if secrets:
-            self._effects.sent_itself(before, text)
+            self._effects.verdicts.sent_itself(before, text)
         elif not (element.suggests or _DATE.search(text)):
             self._entered[run.sight.page.document, element.key] = text
         return True

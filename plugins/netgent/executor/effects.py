@@ -1,79 +1,23 @@
 """Checks that a gesture had its effect, and that the site took what it sent."""
 
-import re
-import time
-from contextlib import ExitStack
-
-from msgspec import Struct
-
-from netgent.browser.tab import Sight
-from netgent.browser.traffic import Exchange
+from netgent.executor.answers import Answers, Before
 from netgent.executor.ending import RunEnded, refusal_of
 from netgent.executor.run import Run
-from netgent.states.evidence import complaints, holds, is_challenge
-from netgent.states.page import Element, Page
+from netgent.executor.verdicts import Verdicts
 from netgent.states.run import Outcome
-from netgent.states.signs import dismissal, new_refusal, placeholders_shown
 from netgent.states.urls import origin_of
-from netgent.workflow.cues import Moment, Shown, Target
-from netgent.workflow.words import contains, mentions
 
-_UNANSWERED_S = 1.0
 _REACTION_S = 4.0
-_SELF_SENDING_S = 0.3
-_FEW_WAYS = 4
-_SIGN_IN_PAGE = Shown(Target("sign in page", "sign in", "page"))
 
 
 class IgnoredError(RunEnded):
     """The page did nothing at all, so the gesture is safe to make once more."""
 
 
-class Before(Struct, frozen=True):
-    """How things stood just before a gesture."""
-
-    page: Page
-    first_request: int
-    prompts: int
-    downloads: int
-    field: Element | None
-
-
-def _has_field(page: Page, field: Element) -> Element | None:
-    alike = (e for e in page.with_role("field") if (e.name, e.tag) == (field.name, field.tag))
-    return next(alike, None)
-
-
-class Effects:
+class Effects(Answers):
     def __init__(self, run: Run) -> None:
-        self._run = run
-        self._typed: dict[str, Element] = {}
-        """The secrets that await a verdict, with their fields."""
-        self._attempts = ExitStack()
-        self._sent = False
-        self._texts: set[str] = set()
-        """What was typed that a page may show again, and that would then read as a refusal."""
-        self._account_field: Element | None = None
-        self._just_taken: dict[str, Element] = {}
-        """The secrets that seemed to be accepted, if nothing has been done since."""
-
-    def before(self) -> Before:
-        run, tab = self._run, self._run.tab
-        counts = (tab.prompt_now(), len(tab.prompts), len(tab.downloads))
-        return Before(run.sight.page, *counts, run.focus.field)
-
-    def _caused(self, before: Before) -> list[Exchange]:
-        kinds = ("document", "xhr", "fetch")
-        log = self._run.tab.traffic.log[before.first_request :]
-        return [e for e in log if not e.background and e.resource_type in kinds]
-
-    def moved_on(self, before: Before, sight: Sight) -> bool:
-        return (sight.page.document, sight.page.url) != (before.page.document, before.page.url)
-
-    def happened(self, before: Before, sight: Sight) -> bool:
-        tab = self._run.tab
-        opened = len(tab.prompts) > before.prompts or len(tab.downloads) > before.downloads
-        return sight.reacted or opened or self.moved_on(before, sight) or bool(self._caused(before))
+        super().__init__(run)
+        self.verdicts = Verdicts(run, self)
 
     def confirm(
         self,
@@ -87,7 +31,7 @@ class Effects:
         """Waits for the page's answer to a gesture. `sends` is for one that may send a form."""
         run = self._run
         reacted = not needed
-        self.went_on()
+        self.verdicts.went_on()
         for sight in run.looks(min(run.plan.patience_s, _REACTION_S), alone=True):
             if aimed and sight.missed and not self.moved_on(before, sight):
                 raise IgnoredError(Outcome.DRIFTED, f"{what} missed it.")
@@ -103,36 +47,16 @@ class Effects:
                     Outcome.FAILED,
                     f'the page asked "{prompt.message[:200]}". Add a step: Accept the dialog.',
                 )
-        if sends and self._typed and before.field:
-            self._judge_secrets(before)
+        if sends:
+            self.verdicts.form_sent(before)
         self._check_answer(before, sends)
-
-    def _objection(self, before: Before) -> str | None:
-        """What the page that still has the form now says against it."""
-        run, page = self._run, self._run.sight.page
-        alerts = [prompt.message for prompt in run.tab.prompts[before.prompts :]]
-        said = [message for message in alerts if mentions(message, "complaints")]
-        if run.sight.rejected and not self._caused(before):
-            said.append(run.sight.rejected)
-        if page.path == before.page.path or (before.field and _has_field(page, before.field)):
-            said += sorted(complaints(page) - complaints(before.page), key=len, reverse=True)
-        return said[0] if said else self._refusal_shown(before)
-
-    def _refusal_shown(self, before: Before) -> str | None:
-        page = self._run.sight.page
-        stayed = (page.document, page.path) == (before.page.document, before.page.path)
-        field = before.field and _has_field(page, before.field)
-        sent_back = field and any(e.writes for e in self._caused(before))
-        said = new_refusal(before.page, page) if stayed or sent_back else None
-        echoed = said and any(contains(said, text) for text in self._texts)
-        return None if echoed else said
 
     def _check_answer(self, before: Before, sends: bool) -> None:
         run, page = self._run, self._run.sight.page
         site = origin_of(before.page.url)
-        written = [e for e in self._caused(before) if e.writes and origin_of(e.url) == site]
+        written = [e for e in self.caused(before) if e.writes and origin_of(e.url) == site]
         ending = next(filter(None, map(refusal_of, written[:1])), None)
-        objection = self._objection(before) if sends else self._refusal_shown(before)
+        objection = self.objection(before) if sends else self.refusal_shown(before)
         if objection and not (ending and ending.outcome is not Outcome.FAILED):
             ending = RunEnded(Outcome.FAILED, f'the page did not take it: "{objection}"')
         if ending and not run.foresees(page):
@@ -140,134 +64,3 @@ class Effects:
         if run.on_error_page:
             run.until_quiet()
             run.check_document()
-
-    def typing_text(self, text: str, field: Element) -> None:
-        if refusal := self.asked_again(field):
-            raise refusal
-        self._account_field = field
-        if mentions(text, "refusals"):
-            self._texts.add(text)
-
-    def typing_secret(self, name: str, field: Element) -> None:
-        if name in self._just_taken and (refusal := self.asked_again(field)):
-            raise refusal
-        if name not in self._typed:
-            self._attempts.enter_context(self._run.plan.account.attempt(name))
-        self._typed[name] = field
-
-    def _judge_secrets(self, before: Before) -> None:
-        run, began = self._run, time.monotonic()
-        for sight in run.looks(alone=True):
-            caused, page = self._caused(before), sight.page
-            endings = [
-                e for e in map(refusal_of, caused[:2]) if e and e.outcome is not Outcome.FAILED
-            ]
-            fields = [found for field in self._typed.values() if (found := _has_field(page, field))]
-            if not sight.parsed or (fields and run.busy):
-                continue
-            objection = self._objection(before)
-            if sight.rejected and not caused:
-                return
-            if endings and not (objection and fields):
-                self._refuse_if_denied(caused)
-                return
-            if not fields and not objection:
-                # A form that hides itself while it is sent has had no answer yet.
-                pending = page.document == before.page.document or placeholders_shown(page)
-                if pending and not run.quiet():
-                    continue
-                self._refuse_if_denied(caused)
-                if why := self._turned_back(page):
-                    raise self.refusal(why)
-                self._settle_secrets()
-                return
-            self._sent = self._sent or bool(caused)
-            if is_challenge(page) and not objection:
-                raise RunEnded(Outcome.BLOCKED, "the page shows a CAPTCHA. See `netgent login`.")
-            self._refuse_if_denied(caused)
-            asked_again = page.document != before.page.document
-            if objection or (asked_again and run.quiet(0.5)):
-                raise self.refusal(
-                    f'the page says "{objection}"' if objection else "it is asked again"
-                )
-            if not caused and time.monotonic() - began > _UNANSWERED_S:
-                return
-        raise self.refusal("its form is still there")
-
-    def _turned_back(self, page: Page) -> str | None:
-        """How a page that has no field for the secret shows that it was refused."""
-        again = self._account_field and _has_field(page, self._account_field)
-        if again and not (again.filled or again.covered) and holds(_SIGN_IN_PAGE, page):
-            return "the sign-in has started over"
-        if holds(Moment("signed_in"), page) and len(page.with_role("link", "button")) > _FEW_WAYS:
-            return None
-        if said := dismissal(page, "wrong_secret"):
-            return f'the page says "{said}"'
-        erred = re.search(r"[?&](error|failed)\b(?!=(0|false)?(&|$))", page.url)
-        return "its address tells of an error" if erred else None
-
-    def _refuse_if_denied(self, caused: list[Exchange]) -> None:
-        page = self._run.sight.page
-        # A 403 with no form to try again in is the site keeping robots out.
-        asks_again = any(_has_field(page, field) for field in self._typed.values())
-        denials = (401, 403) if asks_again and not is_challenge(page) else (401,)
-        if denied := next((e for e in caused if e.writes and e.status in denials), None):
-            raise self.refusal(f"{denied.url} answered {denied.status}")
-
-    def _settle_secrets(self) -> None:
-        for name in self._typed:
-            self._run.plan.account.accepted(name)
-        self._just_taken = self._typed
-        self.release()
-
-    def went_on(self) -> None:
-        """From here on, a page that asks for a secret again may have its own reason to."""
-        self._just_taken = {}
-
-    def asked_again(self, field: Element | None = None) -> RunEnded | None:
-        """A form may leave as if its secret was taken, and come back a moment later."""
-        page = self._run.sight.page
-        fields = (_has_field(page, earlier) for earlier in self._just_taken.values())
-        back = any(e and not e.covered and (field is None or e.form == field.form) for e in fields)
-        if not back:
-            return None
-        self._typed, self._just_taken = self._just_taken, {}
-        return self.refusal("it is asked again")
-
-    def sent_itself(self, before: Before, text: str) -> None:
-        """After typing a secret: some forms go as soon as the last digit is in."""
-        run = self._run
-        run.look()
-        if text.isdecimal():
-            any(self._caused(before) for _ in run.looks(_SELF_SENDING_S, alone=True))
-        caused = self._caused(before)
-        if sent := any(e.writes for e in caused):
-            any(run.quiet() for _ in run.looks(_REACTION_S, alone=True))
-        fields = (_has_field(run.sight.page, field) for field in self._typed.values())
-        # A page that only reports each key leaves the text where it is.
-        taken = not any(field and field.filled for field in fields)
-        if self.moved_on(before, run.sight) or (
-            sent and (taken or any(e.top_level for e in caused))
-        ):
-            self._judge_secrets(before)
-
-    def refusal(self, why: str) -> RunEnded:
-        plan, names = self._run.plan, list(self._typed)
-        advice = [plan.account.refused(name, plan.secrets.mask(why)) for name in names]
-        self.release()
-        return RunEnded(
-            Outcome.FAILED, f'the secret "{names[-1]}" was refused: {why}. {advice[-1]}'
-        )
-
-    def unanswered_secret(self) -> RunEnded | None:
-        """When a run can go no further, a secret still in its form and objected to was refused."""
-        page = self._run.sight.page
-        waiting = any(_has_field(page, field) for field in self._typed.values())
-        said = sorted(complaints(page))
-        if waiting and (said or self._sent):
-            return self.refusal(f'the page says "{said[0]}"' if said else "its form is still there")
-        return self.asked_again()
-
-    def release(self) -> None:
-        self._typed, self._sent = {}, False
-        self._attempts.close()

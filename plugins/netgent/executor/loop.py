@@ -49,7 +49,7 @@ class Loop:
         run.interrupt, run.foresees, run.tab.answer = self._cut_in, self._foresees, self._answer
 
     def until_ended(self) -> RunEnded:
-        run, effects = self._run, self._performer.effects
+        run, verdicts = self._run, self._performer.effects.verdicts
         try:
             try:
                 browsing.go(run, run.plan.start_url)
@@ -60,14 +60,14 @@ class Loop:
                 raise RunEnded(Outcome.CRASHED, "the browser crashed or was closed.") from None
         except RunEnded as ending:
             if ending.outcome is Outcome.FAILED:
-                return effects.asked_again() or ending
+                return verdicts.asked_again() or ending
             if ending.outcome not in (Outcome.DRIFTED, Outcome.STUCK):
                 return ending
             if is_challenge(run.sight.page):
                 return RunEnded(Outcome.BLOCKED, "the page shows a CAPTCHA. See `netgent login`.")
-            return effects.unanswered_secret() or ending
+            return verdicts.unanswered_secret() or ending
         finally:
-            effects.release()
+            verdicts.release()
 
     def _open_rules(self, *, passed_over: bool = False) -> list[Rule]:
         rules = self._nfa.available(self._last, self._visits)

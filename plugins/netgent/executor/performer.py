@@ -94,7 +94,7 @@ class Performer:
     def _untargeted(self, step: s.Step) -> None:
         run = self._run
         if isinstance(step, s.Navigate | s.Travel):
-            self.effects.went_on()
+            self.effects.verdicts.went_on()
         match step:
             case s.Navigate(url):
                 browsing.go(run, url)
