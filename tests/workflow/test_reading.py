@@ -12,6 +12,7 @@ from netgent.workflow.values import placeholders
 
 PARAMS = {"email": "", "password": "", "pin": "", "video_url": ""}
 NO_SPINNER = 'wait until not ("spinner" is shown)'
+FROM_A_TO_Z = 'click the first link starting "A" ending "z"'
 BOTH_POSTS = "click the first post; back; click the second post; back"
 
 
@@ -94,6 +95,7 @@ BOTH_POSTS = "click the first post; back; click the second post; back"
         ("Press T (Theatre Mode)", "press t"),
         ("Wait 2 minutes (120 seconds)", "wait 120 seconds"),
         ("Click Go and check that Next is enabled", 'click "Go"; expect "Next" is enabled'),
+        ('Click the link that starts with "A" and ends with "z"', FROM_A_TO_Z),
         ("Give up and stop", "fail: the workflow says to fail here"),
         ("Put the sound slider on 60%", 'slide "sound" slider to 60%'),
         ("Enter <secret>pin</secret>", 'type "{{pin}}" into "pin" field'),

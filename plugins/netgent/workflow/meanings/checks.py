@@ -5,6 +5,7 @@ from typing import Any
 
 from netgent.workflow import steps as s
 from netgent.workflow.cues import All, Cue, Moment, Says, Shown, Target
+from netgent.workflow.lexicon import lexicon
 from netgent.workflow.meanings.building import Part, Steps, is_among, role, roles
 from netgent.workflow.meanings.choices import as_checkbox
 from netgent.workflow.meanings.commands import Commands
@@ -75,6 +76,9 @@ class Checks(Commands):
     def stop(self, parts: list[Any]) -> Steps:
         if self.written.lower() == "exit" and re.search("(?i)full.?screen", self.sentence.text):
             return [s.Media("windowed")]
+        # That a name "ends with" something is no order to end.
+        if self.written.lower().startswith(tuple(lexicon().meanings["affix"])):
+            raise MisfitError
         marks = re.match(
             r"(?i)(mark|complete) (?!.*\b(workflow|run|test|exit|stop|terminate)\b)", self.written
         )
