@@ -33,7 +33,7 @@ def _is_a_value(text: str) -> bool:
     tables, (opening, *rest) = lexicon().meanings, text.split()
     counts = opening in tables["cardinal"] and rest[:1] != ["time"]
     shapes = (
-        rf"\d ?({'|'.join(tables['unit'])})\b|(second|minute|hour) later",
+        rf"\b[\d.]+ ?({'|'.join(tables['unit'])})\b|(second|minute|hour) later",
         r"%|://|=| \+|\}\}th|^(number |no\.)\d|^\d+ more\b",
         _CHORD,
     )
