@@ -31,8 +31,6 @@ _CLOSABLE = ("dialog", "menu", "section", "message", "field", "form", "player")
 
 
 def _parse(text: str, start: str, params: Mapping[str, str]) -> Any:
-    if len(text.split()) > MOST_WORDS:
-        raise UnreadableError
     sentence = Sentence(text)
     read = parse(sentence, start, Loops(sentence, params))
     _check_whole(sentence, read)
@@ -144,6 +142,8 @@ def read_sentence(
     sentence: str, params: Mapping[str, str], subject: Target | None = None
 ) -> tuple[s.Step, ...]:
     """`params` has every parameter and secret; `subject` is what an opening "it" means."""
+    if len(sentence.split()) > MOST_WORDS:
+        return (s.Goal(sentence),)
     text, steps = without_hints(respelt(sentence)), list[s.Step]()
     if is_advice(text, of_cue=False):
         return ()
@@ -170,6 +170,8 @@ def _check_telling(cue: Cue) -> None:
 
 
 def read_cue(sentence: str, params: Mapping[str, str]) -> Cue:
+    if len(sentence.split()) > MOST_WORDS:
+        return Question(sentence)
     text = without_hints(respelt(sentence), of_cue=True)
     try:
         cue: Cue = _parse(text, "when", params)
