@@ -132,7 +132,9 @@ class Verdicts:
         """After typing a secret: some forms go as soon as the last digit is in."""
         run = self._run
         run.look()
-        if text.isdecimal():
+        forms = {field.form for field in self._typed.values()}
+        has_button = any(e.submits and e.form in forms for e in run.sight.page.with_role("button"))
+        if text.isdecimal() and not has_button:
             any(self._answers.caused(before) for _ in run.looks(_SELF_SENDING_S, alone=True))
         caused = self._answers.caused(before)
         if sent := any(e.writes for e in caused):
