@@ -190,8 +190,7 @@ class Performer:
         raise RunEnded(Outcome.STUCK, f"the loop went round {MOST_ROUNDS:,} times.")
 
     def _seeks_natively(self, step: s.Slide) -> bool:
-        page = self._run.look().page
-        if not is_seek(step, page):
+        if not is_seek(step, self._run.sight.page):
             return False
         return self.playback.player().native_controls and not self._run.sight.page.with_role(
             "slider"

@@ -7,16 +7,15 @@ from netgent.executor.playback import Playback
 from netgent.executor.run import Run
 from netgent.states.page import Element, Page, Player
 from netgent.states.run import Outcome
+from netgent.states.seeking import is_about_time
 from netgent.workflow.steps import Slide
-from netgent.workflow.words import canonical, word_set
 
 _MOST_AIMS = 4
 _MOST_KEYS = 400
 
 
 def is_seek(step: Slide, page: Page) -> bool:
-    about_time = set(canonical(step.target.label)) <= word_set("seeking")
-    return step.unit == "seconds" or (about_time and page.player is not None)
+    return step.unit == "seconds" or is_about_time(step.target, page)
 
 
 def _value(slider: Element, page: Page) -> float | None:

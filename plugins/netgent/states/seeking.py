@@ -8,9 +8,12 @@ _REACH_PX = 80
 _MOST_LEVELS_APART = 4
 
 
+def is_about_time(target: Target, page: Page) -> bool:
+    return page.player is not None and set(canonical(target.label)) <= word_set("seeking")
+
+
 def means_seek_bar(target: Target, page: Page) -> bool:
-    about_time = set(canonical(target.label)) <= word_set("seeking")
-    return about_time and bool(target.label or target.kind == "slider") and page.player is not None
+    return bool(target.label or target.kind == "slider") and is_about_time(target, page)
 
 
 def adjusts_something_else(slider: Element) -> bool:
