@@ -58,3 +58,12 @@ def test_a_count_of_items_turns_the_page_unasked(project):
     project.site.pages = {"/": quotes((1, 2), "<a href=/2>Next</a>"), "/2": quotes((3, 4))}
     project.steps("Collect the author of the first 3 quotes").made()
     assert extracted(project) == [{"author": f"Author {n}"} for n in (1, 2, 3)]
+
+
+@pytest.mark.slow
+def test_rows_that_stay_as_more_load_are_read_once_though_one_has_changed(project):
+    more = "list.firstChild.append('!'); list.innerHTML += '<li>d'; this.remove()"
+    page = f'<ul id=list><li>a<li>b<li>c</ul><button onclick="{more}">Load more</button>'
+    project.site.pages["/"] = page
+    project.steps("Extract the list from all pages").made()
+    assert [row["text"] for row in extracted(project)] == list("abcd")

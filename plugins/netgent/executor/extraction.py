@@ -32,8 +32,7 @@ def extract(
         run.until_quiet()
         for _ in run.looks():
             rows = _records(run, elements(), step.fields) if step.fields else _read(run, elements())
-            # "Load more" keeps the rows that were read before.
-            if new := (rows[len(last) :] if rows[: len(last)] == last else rows)[:room]:
+            if new := _added(last, rows)[:room]:
                 break
         else:
             raise RunEnded(Outcome.FAILED, f"page {number} has nothing new to extract.")
@@ -43,6 +42,13 @@ def extract(
         room = room and room - len(new)
         if number == pages or room == 0 or not _turn_page(run, controls):
             return
+
+
+def _added(last: list[Row], rows: list[Row]) -> list[Row]:
+    """ "Load more" keeps the rows that were read before, though a few may have changed."""
+    same = sum(old == row for old, row in zip(last, rows, strict=False))
+    kept = rows == last or (len(rows) > len(last) and 2 * same > len(last))
+    return rows[len(last) :] if kept else rows
 
 
 def _read(run: Run, elements: Sequence[Element]) -> list[Row]:
